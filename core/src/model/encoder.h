@@ -1,0 +1,48 @@
+/* A BERT encoder on int4 weights, run a layer at a time so that a sequence can attend to another's cached keys. */
+#ifndef ND_ENCODER_H
+#define ND_ENCODER_H
+
+#include "kernels/compute.h"
+#include "model/file.h"
+
+#define ND_MAX_RELATIONS 16
+
+typedef struct nd_layer nd_layer;
+
+typedef struct {
+    int width, heads, hidden, depth, vocabulary, positions;
+    nd_matrix words, places; /* A row for each token id, and for each position. */
+    const float *norm_gain, *norm_bias;
+    const nd_layer *layers;
+} nd_encoder;
+
+/* A matrix and its bias: the tensors NAME.quants, NAME.scales and NAME.bias. */
+typedef struct {
+    nd_matrix weight;
+    const float *bias;
+} nd_linear;
+
+nd_matrix nd_load_matrix(nd_loader *loader, int rows, int columns, const char *name);
+nd_linear nd_load_linear(nd_loader *loader, int rows, int columns, const char *name);
+
+void nd_encoder_load(nd_encoder *encoder, nd_loader *loader);
+
+/* x[i] = LayerNorm(word ids[i] + place i). x: [count][width] */
+void nd_encoder_embed(const nd_encoder *encoder, const nd_compute *compute, const int32_t *ids, int count, float *x);
+
+/* The bytes that one layer's keys and values take for `count` tokens: a multiple of 64. */
+size_t nd_encoder_memory_size(const nd_encoder *encoder, int count);
+
+typedef struct {
+    const void *memory; /* Another sequence's keys and values for this layer, or null. */
+    int memory_count;
+    const uint8_t *relations; /* [count][count + memory_count], own tokens first; or null. */
+    const float *biases;      /* [heads][ND_MAX_RELATIONS], added to an attention score by its relation. */
+    void *keep;               /* Receives this sequence's keys and values, or null. */
+} nd_attending;
+
+/* Runs one layer over x, [count][width], in place. `attending` may be null. False if memory ran out. */
+bool nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer, float *x, int count,
+                      const nd_attending *attending);
+
+#endif

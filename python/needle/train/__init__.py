@@ -1,0 +1,1 @@
+"""Training the reader. Needs the `train` extra; inference never imports this package."""
