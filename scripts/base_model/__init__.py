@@ -1,0 +1,1 @@
+"""The recipe of the base model: its corpus, importers, training mix and scoring."""
