@@ -40,7 +40,7 @@ def test_the_layout_is_the_one_the_core_reads():
     quants, scales = pack(weight)
     assert (quants.dtype, quants.shape, scales.dtype, scales.shape) == (np.uint8, (2048,), np.float16, (64,))
     block, step, row, column = 3, 1, 2, 1
-    assert {i: q for i, q in enumerate(quants) if q != 0x88} == {block * 512 + step * 64 + row * 4 + column: 0xB0}
+    assert {i: q for i, q in enumerate(quants) if q} == {block * 512 + step * 64 + row * 4 + column: 0x38}
     assert {i: s for i, s in enumerate(scales) if s} == {block * 16 + row: 0.5}
 
 
