@@ -28,7 +28,8 @@ typedef struct {
 } nd_json_error;
 
 /* Strict RFC 8259, at most NEEDLE_MAX_JSON_DEPTH deep; a leading byte-order mark is skipped. The value does not refer
- * to `text`. Null on failure, with `arena->failed` set if memory ran out. `error` may be null. */
+ * to `text`. Null on failure, with `arena->failed` set if memory ran out. `error` may be null. Of members with the
+ * same name, the last stands in the place of the first. An escape of half a surrogate pair reads as U+FFFD. */
 nd_json *nd_json_parse(nd_arena *arena, nd_str text, nd_json_error *error);
 
 /* Compact JSON; always valid UTF-8. A null pointer is written as null. */
@@ -40,6 +41,9 @@ const nd_json *nd_json_member(const nd_json *object, nd_str key);
 
 /* Equality as JSON Schema has it: 3 equals 3.0, 64-bit integers are exact, and members are unordered. */
 bool nd_json_equal(const nd_json *a, const nd_json *b);
+
+/* Equal values have equal hashes. */
+uint64_t nd_json_hash(const nd_json *value);
 
 /* Constructors copy their text and return null when memory runs out. The functions below accept that null and do
  * nothing, so a whole tree can be built and `arena->failed` checked once. */

@@ -73,6 +73,12 @@ static inline char nd_to_lower(char c) {
     return nd_is_upper(c) ? (char)(c + ('a' - 'A')) : c;
 }
 
+/* The value of a hexadecimal digit, or -1. */
+static inline int nd_hex_digit(char c) {
+    char lower = nd_to_lower(c);
+    return nd_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
 static inline bool nd_str_equal_fold(nd_str a, nd_str b) {
     if (a.length != b.length) return false;
     for (size_t i = 0; i < a.length; i++)

@@ -18,4 +18,10 @@ uint32_t nd_utf8_next(nd_str text, size_t *offset);
 /* Writes one character and returns its length. */
 size_t nd_utf8_encode(uint32_t character, char out[4]);
 
+static inline size_t nd_utf8_count(nd_str text) {
+    size_t count = 0;
+    for (size_t offset = 0; offset < text.length; count++) nd_utf8_next(text, &offset);
+    return count;
+}
+
 #endif
