@@ -30,10 +30,17 @@ typedef struct {
     needle_error *error;
 } nd_loader;
 
+/* Records that the file is corrupt, unless a failure is recorded already. */
+void nd_load_reject(nd_loader *loader, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Zeroed memory that lasts as long as the file. Null on failure, this one or an earlier one. */
+void *nd_load_alloc(nd_loader *loader, size_t count, size_t size);
+
 /* The config's integer `key`, which must lie in [low, high]. `low` on failure. */
 int nd_load_int(nd_loader *loader, const char *key, int low, int high);
 
-/* The tensor that `format` names, which must hold exactly `count` items. Null on failure. */
+/* The tensor that `format` names, which must hold exactly `count` items. It is aligned to the size of an
+ * item, and no more than that can be assumed. Null on failure, this one or an earlier one. */
 const void *nd_load_tensor(nd_loader *loader, nd_dtype type, size_t count, const char *format, ...)
     __attribute__((format(printf, 4, 5)));
 

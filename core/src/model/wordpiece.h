@@ -6,7 +6,7 @@
 
 typedef struct {
     int32_t id;
-    uint32_t start, end; /* Bytes of the original text. */
+    uint32_t start, end; /* Bytes of the original text, with any accents that follow. */
     bool continues;      /* A ## piece: not the start of a word. */
 } nd_token;
 
