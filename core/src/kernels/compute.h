@@ -6,12 +6,20 @@
 #include "base/str.h"
 #include "needle.h"
 
+#define ND_GROUP 64 /* Columns that share a scale. */
+#define ND_TILE 16  /* Rows that are stored interleaved. docs/kernels.md draws the layout. */
+
 /* Int4 weights, mapped from the file. Rows are outputs. `columns` is a multiple of 64. */
 typedef struct {
     const uint8_t *quants;
     const uint16_t *scales;
     int rows, columns;
 } nd_matrix;
+
+/* How many scales a matrix has. Each stands for ND_GROUP / 2 bytes of quants. */
+static inline size_t nd_matrix_groups(int rows, int columns) {
+    return (size_t)((rows + ND_TILE - 1) / ND_TILE * ND_TILE) * (size_t)(columns / ND_GROUP);
+}
 
 /* A kernel set, a thread pool and scratch memory. One caller at a time. */
 typedef struct nd_compute nd_compute;
@@ -21,12 +29,46 @@ needle_status nd_compute_create(nd_str kernels, int threads, nd_compute **comput
 void nd_compute_free(nd_compute *compute);
 const char *nd_compute_kernels(const nd_compute *compute);
 
+/* The name of each set that this processor can run, the fastest first; then null. */
+const char *nd_kernels_available(int index);
+
+/* Call when a request ends: the workers, which spin briefly between the steps of a request, sleep at once. */
+void nd_compute_rest(nd_compute *compute);
+
+/* Room for the caller's intermediate results, which the next call replaces. Null if memory ran out. */
+float *nd_compute_scratch(nd_compute *compute, size_t floats);
+
 typedef enum { ND_IDENTITY, ND_GELU } nd_activation;
 
 /* y = activation(x weightᵀ + bias), with x quantised to int8 a row at a time. x: [count][columns], y: [count][rows].
  * `bias` may be null. False if memory ran out. */
 bool nd_matmul(nd_compute *compute, const nd_matrix *weight, const float *bias, nd_activation activation,
                const float *x, int count, float *y);
+
+/* x = LayerNorm(x + addend) over each row, with an epsilon of 1e-12. x and addend: [count][width]; `width` is a
+ * multiple of 16. */
+void nd_add_norm(const nd_compute *compute, float *x, const float *addend, const float *gain, const float *bias,
+                 int count, int width);
+
+#define ND_RELATIONS 16
+
+/* Unmasked attention of a sequence to itself and to a memory. Keys and values are rounded to int8. */
+typedef struct {
+    int heads, head_size; /* 32 or 64 */
+    int count, memory_count;
+    const float *qkv;         /* [count][3][heads][head_size] */
+    const void *memory;       /* What another call kept, of `memory_count` tokens. */
+    const uint8_t *relations; /* [count][count + memory_count], each below ND_RELATIONS; or null. */
+    const float *biases;      /* [heads][ND_RELATIONS] */
+    void *keep;               /* Receives the keys and values, or null. Aligned to 4 bytes, as is `memory`. */
+    float *output;            /* [count][heads][head_size] */
+} nd_attention;
+
+/* The bytes that `keep` receives: a multiple of 64. */
+size_t nd_attention_memory_size(int heads, int head_size, int count);
+
+/* False if memory ran out. */
+bool nd_attend(nd_compute *compute, const nd_attention *attention);
 
 /* One row of a matrix, as floats. */
 void nd_matrix_row(const nd_matrix *matrix, int row, float *out);

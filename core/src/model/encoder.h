@@ -27,7 +27,8 @@ nd_linear nd_load_linear(nd_loader *loader, int rows, int columns, const char *n
 
 void nd_encoder_load(nd_encoder *encoder, nd_loader *loader);
 
-/* x[i] = LayerNorm(word ids[i] + place i). x: [count][width] */
+/* x[i] = LayerNorm(word ids[i] + place i). x: [count][width]. Each id must be below `vocabulary`, and `count` at most
+ * `positions`. */
 void nd_encoder_embed(const nd_encoder *encoder, const nd_compute *compute, const int32_t *ids, int count, float *x);
 
 /* The bytes that one layer's keys and values take for `count` tokens: a multiple of 64. */

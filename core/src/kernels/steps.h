@@ -1,0 +1,263 @@
+/* The float steps, written once and compiled for each set: see lanes.h. Sums run over ND_STRIP lanes whatever the
+ * width of a register, and no step makes a subnormal number from ordinary ones. */
+#ifndef ND_STEPS_H
+#define ND_STEPS_H
+
+#include "kernels/lanes.h"
+
+/* ---- Quantisation ---- */
+
+#define SMALLEST_RANGE 0x1p-32f
+
+/* The largest magnitude in a row, which becomes 127. */
+INLINE float range_of(const float *x, int length) {
+    floats range[2 * PARTS];
+    EACH(part, 2 * PARTS) range[part] = splat(SMALLEST_RANGE);
+    for (int i = 0; i < length; i += 2 * ND_STRIP)
+        EACH(part, 2 * PARTS) range[part] = larger(range[part], magnitude(load(x + i + part * LANES)));
+    EACH(part, 2 * PARTS - 1) range[0] = larger(range[0], range[part + 1]);
+    return highest(range[0]);
+}
+
+INLINE void round_to_bytes(int8_t *out, const float *x, int length, float range) {
+    float factor = 127.0f / range;
+    _Pragma("GCC unroll 4") for (int i = 0; i < length; i += ND_STRIP) {
+        ints rounded[PARTS];
+        EACH(part, PARTS) rounded[part] = nearest(load(x + i + part * LANES) * factor);
+        narrow(out + i, rounded);
+    }
+}
+
+INLINE float scale_of(float range) {
+    return range * (1.0f / 127.0f);
+}
+
+TARGET static void quantize(const nd_block *block, const float *x, int first, int last) {
+    int groups = block->groups, columns = groups * ND_GROUP;
+    size_t stride = (size_t)block->stride * ND_GROUP;
+    for (int token = first; token < last; token++) {
+        const float *row = x + (size_t)token * columns;
+        int8_t *out = block->quants + token * ND_GROUP;
+        float range = range_of(row, columns);
+        block->scales[token] = scale_of(range);
+        for (int group = 0; group < groups; group++)
+            round_to_bytes(out + group * stride, row + group * ND_GROUP, ND_GROUP, range);
+    }
+}
+
+/* ---- The end of a matrix product ---- */
+
+/* x Φ(x) = max(x, 0) - |x| Φ(-|x|), where the 16th root of that tail is close to a quartic. Within 3e-5. */
+INLINE floats gelu(floats x) {
+    floats a = smaller(magnitude(x), splat(5.0f));
+    floats tail =
+        (((0.000365232827f * a - 0.000573287552f) * a - 0.0186444018f) * a - 0.0474055944f) * a + 0.957560136f;
+    EACH(squaring, 4) tail *= tail;
+    return larger(x, splat(0.0f)) - a * tail;
+}
+
+TARGET static void finish(const nd_block *block, const float *sums, const float *bias, nd_activation activation,
+                          float *y, size_t stride) {
+    const float *scales = block->scales;
+    floats biases[PARTS];
+    EACH(part, PARTS) biases[part] = load(bias + part * LANES);
+    for (int token = 0, count = block->count; token < count; token++, sums += ND_TILE, y += stride) {
+        floats value[PARTS];
+        EACH(part, PARTS) value[part] = load(sums + part * LANES) * scales[token] + biases[part];
+        if (activation == ND_GELU) EACH(part, PARTS) value[part] = gelu(value[part]);
+        EACH(part, PARTS) store(y + part * LANES, value[part]);
+    }
+}
+
+/* ---- Rows ---- */
+
+TARGET static float dot(const float *a, const float *b, int length) {
+    floats sum[PARTS] = {0};
+    for (int i = 0; i < length; i += ND_STRIP)
+        EACH(part, PARTS) sum[part] += load(a + i + part * LANES) * load(b + i + part * LANES);
+    return total(sum);
+}
+
+TARGET static void add_norm(float *x, const float *addend, const float *gain, const float *bias, int width) {
+    floats sum[PARTS] = {0}, squares[PARTS] = {0};
+    for (int i = 0; i < width; i += ND_STRIP) EACH(part, PARTS) {
+            floats value = load(x + i + part * LANES) + load(addend + i + part * LANES);
+            store(x + i + part * LANES, value);
+            sum[part] += value;
+        }
+    float mean = total(sum) / (float)width;
+    for (int i = 0; i < width; i += ND_STRIP) EACH(part, PARTS) {
+            floats deviation = load(x + i + part * LANES) - mean;
+            squares[part] += deviation * deviation;
+        }
+    float factor = 1.0f / __builtin_sqrtf(total(squares) / (float)width + 1e-12f);
+    for (int i = 0; i < width; i += LANES)
+        store(x + i, (load(x + i) - mean) * factor * load(gain + i) + load(bias + i));
+}
+
+/* ---- Attention ----
+ * Keys and values are int8, and queries and probabilities are cut to 16 significant bits. Every product is then exact
+ * in a float, so a fused multiply-add gives the same bits as a multiply and an add. */
+
+/* A head's keys and values as floats, laid out for multiply_strips. */
+typedef struct {
+    int count;                        /* With padding. */
+    float *keys;                      /* [count / ND_STRIP][head size][ND_STRIP] */
+    float *values;                    /* [head size / ND_STRIP][count][ND_STRIP] */
+    float *key_scales, *value_scales; /* [count] */
+} context;
+
+/* A strip of columns for each of the tokens that attend together. */
+typedef float panel[QUERIES][ND_STRIP];
+
+INLINE floats cut_to_16_bits(floats value) {
+    return (floats)((bits)value & 0xFFFFFF00);
+}
+
+/* 2^x for x <= 0, within 3e-6 of it, and never less than 2^-56. */
+INLINE floats power_of_two(floats x) {
+    x = larger(x, splat(-56.0f));
+    floats rounded = x + ROUNDER, f = x - (rounded - ROUNDER);
+    floats power = (((0.00957012071f * f + 0.0559179167f) * f + 0.240247449f) * f + 0.693121808f) * f + 0.999999261f;
+    return (floats)((bits)power + ((bits)rounded << 23));
+}
+
+INLINE void keep_tokens(const nd_head *head, int size) {
+    size_t strip_size = nd_strip_size(size);
+    if (head->count % ND_STRIP) memset(head->own + head->count / ND_STRIP * strip_size, 0, strip_size);
+    for (int token = 0; token < head->count; token++) {
+        nd_strip *strip = (nd_strip *)(head->own + token / ND_STRIP * strip_size);
+        int place = token % ND_STRIP;
+        const float *key = head->qkv + ((size_t)token * 3 + 1) * head->width, *value = key + head->width;
+        float key_range = range_of(key, size), value_range = range_of(value, size);
+        int8_t bytes[ND_MAX_HEAD_SIZE];
+        round_to_bytes(bytes, key, size, key_range);
+        EACH(i, size / 4) memcpy(strip->quants + (i * ND_STRIP + place) * 4, bytes + i * 4, 4);
+        round_to_bytes(strip->quants + (ND_STRIP + place) * size, value, size, value_range);
+        strip->key_scales[place] = scale_of(key_range);
+        strip->value_scales[place] = scale_of(value_range);
+    }
+}
+
+/* Puts the strips of `count` tokens into the context, from key `first` on. */
+INLINE void expand(const context *context, int first, const uint8_t *strips, int count, int size) {
+    size_t value_stride = (size_t)context->count * ND_STRIP;
+    for (int start = first; start < first + count; start += ND_STRIP, strips += nd_strip_size(size)) {
+        const nd_strip *strip = (const nd_strip *)strips;
+        memcpy(context->key_scales + start, strip->key_scales, sizeof strip->key_scales);
+        memcpy(context->value_scales + start, strip->value_scales, sizeof strip->value_scales);
+        const int8_t *quants = strip->quants;
+        float *keys = context->keys + (size_t)start * size, *values = context->values + (size_t)start * ND_STRIP;
+        for (int i = 0; i < size; i += 4, quants += 4 * ND_STRIP) EACH(part, PARTS) {
+                bits four = (bits)load(quants + part * LANES * 4);
+                EACH(j, 4)
+                store(keys + (i + j) * ND_STRIP + part * LANES, to_floats((ints)(four << (24 - 8 * j)) >> 24));
+            }
+        for (int place = 0; place < ND_STRIP; place++, values += ND_STRIP, quants += size) EACH(i, size / LANES)
+        store(values + i / PARTS * value_stride + i % PARTS * LANES, to_floats(widen(quants + i * LANES)));
+    }
+}
+
+/* sums = a b, where a has `depth` columns in panels and b is [depth][ND_STRIP]. */
+INLINE void multiply_strips(const float *a, const float *b, int depth, floats sums[QUERIES][PARTS]) {
+    EACH(query, QUERIES) EACH(part, PARTS) sums[query][part] = splat(0.0f);
+    for (int start = 0; start < depth; start += ND_STRIP, a += QUERIES * ND_STRIP)
+        _Pragma("GCC unroll 2") for (int i = 0; i < ND_STRIP; i++, b += ND_STRIP) EACH(part, PARTS) {
+            floats row = load(b + part * LANES);
+            EACH(query, QUERIES) sums[query][part] = add_exact_product(sums[query][part], row, a[query * ND_STRIP + i]);
+        }
+}
+
+INLINE void score(const nd_head *head, const context *context, const int tokens[QUERIES], panel *scores) {
+    int size = head->size;
+    float factor = 1.0f / __builtin_sqrtf((float)size);
+    panel queries[ND_MAX_HEAD_SIZE / ND_STRIP];
+    for (int query = 0; query < QUERIES; query++) {
+        const float *from = head->qkv + (size_t)tokens[query] * 3 * head->width;
+        for (int i = 0; i < size; i += LANES)
+            store(&queries[i / ND_STRIP][query][i % ND_STRIP], cut_to_16_bits(load(from + i) * factor));
+    }
+    for (int key = 0; key < context->count; key += ND_STRIP, scores++) {
+        floats sums[QUERIES][PARTS];
+        multiply_strips((const float *)queries, context->keys + (size_t)key * size, size, sums);
+        EACH(part, PARTS) {
+            floats scale = load(context->key_scales + key + part * LANES), mask = load(head->mask + key + part * LANES);
+            EACH(query, QUERIES) store((*scores)[query] + part * LANES, sums[query][part] * scale + mask);
+        }
+    }
+}
+
+/* Adds one query's relation biases to its scores, and returns the highest. */
+INLINE float bias_scores(const nd_head *head, int keys, int token, int query, panel *scores) {
+    const uint8_t *relations = head->relations ? head->relations + (size_t)token * keys : NULL;
+    floats top = splat(-__builtin_inff());
+    for (int key = 0; key < keys; key += ND_STRIP, scores++) {
+        floats value[PARTS];
+        EACH(part, PARTS) value[part] = load((*scores)[query] + part * LANES);
+        if (relations) {
+            floats bias[PARTS];
+            look_up(head->biases, relations + key, bias);
+            EACH(part, PARTS) store((*scores)[query] + part * LANES, value[part] += bias[part]);
+        }
+        EACH(part, PARTS - 1) value[0] = larger(value[0], value[part + 1]);
+        top = larger(top, value[0]);
+    }
+    return highest(top);
+}
+
+/* Turns one query's scores into weights for the int8 values, and returns the factor that normalises them. */
+INLINE float soften(const context *context, float top, int query, panel *scores) {
+    floats sum[PARTS] = {0};
+    for (int key = 0; key < context->count; key += ND_STRIP, scores++) EACH(part, PARTS) {
+            float *place = (*scores)[query] + part * LANES;
+            floats weight = power_of_two((load(place) - top) * 1.44269504f);
+            sum[part] += weight;
+            store(place, cut_to_16_bits(weight * load(context->value_scales + key + part * LANES)));
+        }
+    return 1.0f / total(sum);
+}
+
+INLINE void prepare(const nd_head *head, const context *context, int size) {
+    keep_tokens(head, size);
+    expand(context, 0, head->own, head->count, size);
+    expand(context, nd_whole_strips(head->count), head->memory, head->memory_count, size);
+}
+
+TARGET static void attend(const nd_head *head) {
+    int size = head->size, keys = nd_whole_strips(head->count) + nd_whole_strips(head->memory_count);
+    context context = {.count = keys, .keys = head->scratch};
+    context.values = context.keys + (size_t)keys * size;
+    context.key_scales = context.values + (size_t)keys * size;
+    context.value_scales = context.key_scales + keys;
+    panel *scores = (panel *)(context.value_scales + keys);
+    if (size == 32)
+        prepare(head, &context, 32);
+    else
+        prepare(head, &context, 64);
+
+    for (int first = 0; first < head->count; first += QUERIES) {
+        /* The last token stands in for those past the end, whose results are dropped. */
+        int tokens[QUERIES], count = ND_MIN(QUERIES, head->count - first);
+        EACH(query, QUERIES) tokens[query] = first + ND_MIN(query, count - 1);
+        score(head, &context, tokens, scores);
+
+        float tops[QUERIES], factors[QUERIES];
+        for (int query = 0; query < count; query++) tops[query] = bias_scores(head, keys, first + query, query, scores);
+        for (int query = 0; query < count; query++) factors[query] = soften(&context, tops[query], query, scores);
+
+        for (int i = 0; i < size; i += ND_STRIP) {
+            floats sums[QUERIES][PARTS];
+            multiply_strips((const float *)scores, context.values + (size_t)i * keys, keys, sums);
+            float *output = head->output + (size_t)first * head->width + i;
+            EACH(query, QUERIES) {
+                if (query >= count) continue;
+                EACH(part, PARTS)
+                store(output + query * head->width + part * LANES, sums[query][part] * factors[query]);
+            }
+        }
+    }
+}
+
+static const nd_steps steps = {quantize, finish, add_norm, dot, attend};
+
+#endif

@@ -1,0 +1,351 @@
+/* The reference set against the mathematics, and every other set and thread count against the reference, to the bit. */
+#include "weights.h"
+
+#include <stdatomic.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "check.h"
+#include "kernels/pool.h"
+
+/* Of every result below. It is the same under each compiler and architecture, and changes only with the arithmetic. */
+#define DIGEST 0x40DDDA56u
+
+static nd_compute *computes[16];
+static uint32_t digest;
+
+/* Runs `step` on each compute, checks that all write the same bytes, and returns them for the caller to free. */
+static void *agreed(const char *what, size_t size, void (*step)(nd_compute *, const void *, void *),
+                    const void *input) {
+    void *expected = memset(malloc(size), 0xAA, size), *actual = malloc(size);
+    step(computes[0], input, expected);
+    for (nd_compute **compute = computes + 1; *compute; compute++) {
+        step(*compute, input, memset(actual, 0x55, size));
+        CHECK_THAT(!memcmp(actual, expected, size), "%s differs under %s", what, nd_compute_kernels(*compute));
+    }
+    digest = add_to_digest(digest, expected, size);
+    free(actual);
+    return expected;
+}
+
+/* ---- Matrix products ---- */
+
+typedef struct {
+    nd_matrix weight;
+    float *bias, *x;
+    nd_activation activation;
+    int count;
+} product;
+
+static void multiply(nd_compute *compute, const void *input, void *y) {
+    const product *p = input;
+    CHECK(nd_matmul(compute, &p->weight, p->bias, p->activation, p->x, p->count, y));
+}
+
+static void expect_product(const product *p, double *y) {
+    int rows = p->weight.rows, columns = p->weight.columns;
+    for (int row = 0; row < rows; row++)
+        for (int token = 0; token < p->count; token++) y[token * rows + row] = p->bias ? p->bias[row] : 0;
+    for (int token = 0; token < p->count; token++) {
+        const float *x = p->x + token * columns;
+        float range = 1e-30f;
+        for (int i = 0; i < columns; i++) range = fmaxf(range, fabsf(x[i]));
+        for (int i = 0; i < columns; i++) {
+            double rounded = rintf(x[i] * (127 / range)) * (double)range / 127;
+            for (int row = 0; row < rows; row++) y[token * rows + row] += rounded * weight_at(&p->weight, row, i);
+        }
+    }
+    for (int i = 0; p->activation == ND_GELU && i < p->count * rows; i++) y[i] = exact_gelu(y[i]);
+}
+
+/* Frees the inputs. */
+static void check_product(product p) {
+    char what[64];
+    snprintf(what, sizeof what, "%d tokens by %d x %d", p.count, p.weight.rows, p.weight.columns);
+    size_t size = (size_t)p.count * p.weight.rows;
+    float *y = agreed(what, size * sizeof(float), multiply, &p);
+    double *expected = malloc(size * sizeof(double));
+    expect_product(&p, expected);
+    double error = relative_error(y, expected, size);
+    CHECK_THAT(error < (p.activation == ND_GELU ? 1e-4 : 1e-6), "%s is off by %g", what, error);
+    free(y), free(expected), free(p.bias), free(p.x), free_matrix(p.weight);
+}
+
+static product random_product(int count, int rows, int columns, int exponent) {
+    product p = {.weight = random_matrix(rows, columns, exponent), .count = count};
+    p.x = random_floats((size_t)count * columns, 3);
+    return p;
+}
+
+static void test_products_of_every_shape(void) {
+    for (int count = 1; count <= 18; count++) check_product(random_product(count, 13 + count, 128, -7));
+    static const int shapes[][3] = {{1, 1, 64},   {1, 500, 576}, {21, 160, 384},
+                                    {64, 32, 64}, {65, 50, 192}, {131, 17, 64}};
+    for (size_t i = 0; i < 2 * ND_COUNT(shapes); i++) {
+        const int *shape = shapes[i / 2];
+        product p = random_product(shape[0], shape[1], shape[2], -7);
+        p.bias = random_floats((size_t)shape[1], 1);
+        p.activation = i % 2 && shape[1] > 1 ? ND_GELU : ND_IDENTITY;
+        check_product(p);
+    }
+    nd_matrix unread = {.rows = 16, .columns = 64};
+    CHECK(nd_matmul(computes[0], &unread, NULL, ND_IDENTITY, NULL, 0, NULL));
+}
+
+static void test_the_largest_sums_do_not_overflow(void) {
+    static const uint8_t pairs[] = {0x88, 0x77, 0xFF};
+    for (size_t i = 0; i < ND_COUNT(pairs); i++) {
+        product p = random_product(11, 16, 128, -3);
+        memset((void *)p.weight.quants, pairs[i], 16 * 128 / 2);
+        for (int j = 0; j < 11 * 128; j++) p.x[j] = j / 128 % 2 ? -1 : 1;
+        check_product(p);
+    }
+}
+
+static void test_subnormal_scales_and_silent_tokens(void) {
+    product p = random_product(3, 16, 128, -15);
+    memset(p.x + 128, 0, 128 * sizeof(float));
+    check_product(p);
+}
+
+static void test_gelu_is_close_everywhere(void) {
+    enum { POINTS = 4001 };
+    product p = random_product(1, POINTS, 64, 0);
+    memset(p.x, 0, 64 * sizeof(float));
+    p.activation = ND_GELU;
+    p.bias = malloc(POINTS * sizeof(float));
+    for (int i = 0; i < POINTS; i++) p.bias[i] = (float)(i - POINTS / 2) / 256;
+    p.bias[0] = -1e30f, p.bias[1] = 1e30f;
+    float *y = agreed("GELU", POINTS * sizeof(float), multiply, &p);
+    double worst = 0;
+    for (int i = 0; i < POINTS; i++) worst = fmax(worst, fabs(y[i] - exact_gelu(p.bias[i])));
+    CHECK_THAT(worst < 3e-5, "GELU is off by %g", worst);
+    free(y), free(p.bias), free(p.x), free_matrix(p.weight);
+}
+
+static void test_rows_are_read_exactly(void) {
+    for (int exponent = -15; exponent <= 15; exponent += 10) {
+        nd_matrix matrix = random_matrix(19, 128, exponent);
+        int wrong = 0;
+        for (int row = 0; row < matrix.rows; row++) {
+            float values[128];
+            nd_matrix_row(&matrix, row, values);
+            for (int i = 0; i < 128; i++) wrong += values[i] != weight_at(&matrix, row, i);
+        }
+        CHECK(wrong == 0);
+        free_matrix(matrix);
+    }
+}
+
+/* ---- Rows ---- */
+
+enum { WIDTH = 208 };
+
+static void take_dot(nd_compute *compute, const void *input, void *result) {
+    *(float *)result = nd_dot(compute, input, (const float *)input + WIDTH, WIDTH);
+}
+
+static void normalize(nd_compute *compute, const void *input, void *x) {
+    const float *rows = input;
+    nd_add_norm(compute, memcpy(x, rows, WIDTH * sizeof(float)), rows + WIDTH, rows + 2 * WIDTH, rows + 3 * WIDTH, 1,
+                WIDTH);
+}
+
+static void test_dot_and_norm(void) {
+    float *rows = random_floats(4 * WIDTH, 2);
+    double dot = 0, mean = 0, variance = 0, expected[WIDTH];
+    for (int i = 0; i < WIDTH; i++) {
+        rows[i] += 3;
+        dot += (double)rows[i] * rows[WIDTH + i];
+        expected[i] = (double)rows[i] + rows[WIDTH + i];
+        mean += expected[i] / WIDTH;
+    }
+    for (int i = 0; i < WIDTH; i++) variance += pow(expected[i] - mean, 2) / WIDTH;
+    for (int i = 0; i < WIDTH; i++)
+        expected[i] = (expected[i] - mean) / sqrt(variance) * rows[2 * WIDTH + i] + rows[3 * WIDTH + i];
+
+    float *result = agreed("a dot product", sizeof(float), take_dot, rows);
+    float *normal = agreed("layer norm", WIDTH * sizeof(float), normalize, rows);
+    CHECK(fabs(*result - dot) < 1e-4);
+    CHECK(relative_error(normal, expected, WIDTH) < 1e-6);
+
+    memset(rows, 0, 2 * WIDTH * sizeof(float));
+    float *flat = agreed("layer norm of a constant", WIDTH * sizeof(float), normalize, rows);
+    CHECK(!memcmp(flat, rows + 3 * WIDTH, WIDTH * sizeof(float)));
+    free(rows), free(result), free(normal), free(flat);
+}
+
+static void test_exp_and_log(void) {
+    double worst = 0;
+    for (int i = -8700; i <= 8800; i++) {
+        float x = (float)i / 100, results[] = {nd_exp(x), nd_log(nd_exp(x))};
+        worst = fmax(worst, fabs(results[0] / exp(x) - 1));
+        if (i) worst = fmax(worst, fabs(results[1] / log(results[0]) - 1));
+        digest = add_to_digest(digest, results, sizeof results);
+    }
+    CHECK_THAT(worst < 0x1p-23, "exp or log is off by %g", worst);
+    CHECK(nd_exp(0) == 1 && nd_exp(-INFINITY) == 0 && nd_exp(-200) == 0 && nd_exp(89) == INFINITY &&
+          isnan(nd_exp(NAN)));
+    CHECK(nd_log(1) == 0 && nd_log(0) == -INFINITY && nd_log(INFINITY) == INFINITY && isnan(nd_log(-1)));
+    CHECK(fabs(nd_log(0x1p-149f) + 149 * log(2)) < 1e-5);
+}
+
+/* ---- Attention ---- */
+
+/* Writes the output, and after it the kept keys and values. */
+static void attend(nd_compute *compute, const void *input, void *result) {
+    nd_attention attention = *(const nd_attention *)input;
+    attention.output = result;
+    attention.keep = attention.output + attention.count * attention.heads * attention.head_size;
+    CHECK(nd_attend(compute, &attention));
+}
+
+/* In `a->qkv`, the memory's tokens follow the sequence's. */
+static void expect_attention(const nd_attention *a, double *output) {
+    int size = a->head_size, width = a->heads * size, keys = a->count + a->memory_count;
+    double *scores = malloc(keys * sizeof(double));
+    for (int token = 0; token < a->count; token++)
+        for (int head = 0; head < a->heads; head++, output += size) {
+            const float *qkv = a->qkv + head * size;
+            double top = -INFINITY, sum = 0;
+            for (int key = 0; key < keys; key++) {
+                scores[key] = a->relations ? a->biases[head * ND_RELATIONS + a->relations[token * keys + key]] : 0;
+                for (int i = 0; i < size; i++)
+                    scores[key] += (double)qkv[token * 3 * width + i] * qkv[(key * 3 + 1) * width + i] / sqrt(size);
+                top = fmax(top, scores[key]);
+            }
+            for (int key = 0; key < keys; key++) sum += scores[key] = exp(scores[key] - top);
+            for (int i = 0; i < size; i++) {
+                output[i] = 0;
+                for (int key = 0; key < keys; key++) output[i] += scores[key] / sum * qkv[(key * 3 + 2) * width + i];
+            }
+        }
+    free(scores);
+}
+
+static void check_attention(int heads, int size, int count, int memory_count, bool related, float spread) {
+    int width = heads * size, keys = count + memory_count;
+    /* Keys and values that int8 holds exactly, so that the tolerance can be tight. */
+    float *qkv = random_floats((size_t)keys * 3 * width, spread), *biases = random_floats(heads * ND_RELATIONS, 3);
+    for (int i = 0; i < keys * 3 * width; i += size) {
+        if (i / width % 3 == 0) continue;
+        float unit = (float)(1 + random_below(8)) / 512;
+        for (int j = 0; j < size; j++) qkv[i + j] = unit * (float)((int)random_below(255) - 127);
+        qkv[i + random_below(size)] = -127 * unit;
+    }
+    uint8_t *relations = random_relations((size_t)count * keys);
+    void *memory = malloc(nd_attention_memory_size(heads, size, memory_count) + 1);
+    float *unused = malloc(memory_count * width * sizeof(float) + 1);
+    nd_attention a = {heads, size, memory_count, .qkv = qkv + count * 3 * width, .keep = memory, .output = unused};
+    CHECK(nd_attend(computes[1], &a));
+
+    a = (nd_attention){heads, size, count, memory_count, qkv, memory, related ? relations : NULL, .biases = biases};
+    char what[64];
+    snprintf(what, sizeof what, "attention of %d + %d tokens", count, memory_count);
+    size_t kept = nd_attention_memory_size(heads, size, count);
+    CHECK(kept % 64 == 0);
+    float *output = agreed(what, count * width * sizeof(float) + kept, attend, &a);
+    double *expected = malloc(count * width * sizeof(double));
+    expect_attention(&a, expected);
+    double error = relative_error(output, expected, (size_t)count * width);
+    CHECK_THAT(error < 1e-4, "%s is off by %g", what, error);
+    free(qkv), free(biases), free(relations), free(memory), free(unused), free(output), free(expected);
+}
+
+static void test_attention(void) {
+    check_attention(2, 32, 1, 0, false, 4);
+    check_attention(4, 32, 13, 80, true, 4);
+    check_attention(3, 64, 21, 7, true, 4);
+    check_attention(2, 64, 16, 16, false, 4);
+    check_attention(2, 32, 35, 0, true, 4);
+    check_attention(2, 32, 9, 33, true, 300); /* Weights far below the smallest float. */
+    check_attention(1, 32, 512, 200, true, 4);
+}
+
+/* ---- Sets and threads ---- */
+
+static void test_choosing_a_set(void) {
+    nd_compute *compute;
+    needle_error error;
+    CHECK(nd_compute_create((nd_str){0}, 0, &compute, NULL) == NEEDLE_OK);
+    CHECK(!strcmp(nd_compute_kernels(compute), nd_kernels_available(0)));
+    CHECK(!nd_compute_scratch(compute, SIZE_MAX / 2));
+    float *scratch = nd_compute_scratch(compute, 100);
+    CHECK(scratch && nd_compute_scratch(compute, 50) == scratch);
+    nd_compute_free(compute);
+    CHECK(nd_compute_create(ND_STR("abacus"), 1, &compute, &error) == NEEDLE_INVALID_ARGUMENT && !compute);
+    CHECK(strstr(error.message, "\"abacus\"") && strstr(error.message, "reference"));
+    CHECK(nd_compute_create(ND_STR(""), -1, &compute, &error) == NEEDLE_INVALID_ARGUMENT);
+    nd_compute_free(NULL);
+}
+
+enum { THREADS = 4, TASKS = 40 };
+
+typedef struct {
+    int runs[TASKS];
+    atomic_int busy[THREADS], clashes, arrived;
+} tally;
+
+static void count_run(const void *job, int task, int thread) {
+    tally *t = (tally *)job;
+    t->clashes += t->busy[thread]++;
+    t->runs[task]++;
+    t->busy[thread]--;
+}
+
+/* Ends only if every thread takes part. */
+static void meet(const void *job, int task, int thread) {
+    tally *t = (tally *)job;
+    count_run(job, task, thread);
+    for (t->arrived++; t->arrived < THREADS;) usleep(100);
+}
+
+static bool runs_each_task_once(nd_pool *pool, nd_task *task, int count) {
+    tally t = {0};
+    nd_pool_run(pool, task, &t, count);
+    for (int i = 0; i < TASKS; i++)
+        if (t.runs[i] != (i < count)) return false;
+    return t.clashes == 0;
+}
+
+static void test_the_pool(void) {
+    nd_pool *pool = nd_pool_create(THREADS);
+    int wrong = 0;
+    for (int round = 0; round < 3000; round++) {
+        wrong += !runs_each_task_once(pool, count_run, round % TASKS);
+        if (round % 7 == 0) nd_pool_rest(pool);
+        if (round % 100 == 0) wrong += !runs_each_task_once(pool, meet, THREADS);
+    }
+    CHECK(wrong == 0);
+
+    nd_pool_rest(pool);
+    pid_t child = fork();
+    if (child == 0) {
+        bool works = runs_each_task_once(pool, count_run, TASKS);
+        nd_pool_free(pool);
+        _exit(!works);
+    }
+    int status;
+    CHECK(waitpid(child, &status, 0) == child && status == 0);
+    CHECK(runs_each_task_once(pool, meet, THREADS));
+    nd_pool_free(pool);
+}
+
+int main(void) {
+    create_computes(computes);
+    test_products_of_every_shape();
+    test_the_largest_sums_do_not_overflow();
+    test_subnormal_scales_and_silent_tokens();
+    test_gelu_is_close_everywhere();
+    test_rows_are_read_exactly();
+    test_dot_and_norm();
+    test_exp_and_log();
+    test_attention();
+    CHECK_THAT(digest == DIGEST, "the digest is 0x%08X", digest);
+    for (nd_compute **compute = computes; *compute; compute++) nd_compute_free(*compute);
+
+    test_choosing_a_set();
+    test_the_pool();
+    for (int i = 0; nd_kernels_available(i); i++) printf("%s: ", nd_kernels_available(i));
+    return check_report();
+}
