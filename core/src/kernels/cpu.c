@@ -48,6 +48,15 @@ static unsigned features(void) {
 
 const nd_set *nd_set_available(int index) {
     static const nd_set *const sets[] = {
+#if ND_X86
+        &nd_set_avx512_vnni, &nd_set_avx2,
+#endif
+#if ND_ARM64
+        &nd_set_neon_i8mm,   &nd_set_neon_dotprod,
+#endif
+#if ND_NEON
+        &nd_set_neon,
+#endif
         &nd_set_reference,
     };
     unsigned present = features();

@@ -51,6 +51,16 @@ INLINE floats to_floats(ints value) {
     return __builtin_convertvector(value, floats);
 }
 
+/* The end of one group of a matrix product. */
+INLINE void accumulate(float *sums, ints products, floats scales) {
+    store(sums, load(sums) + to_floats(products) * scales);
+}
+
+/* Weights are read once, in order. Asking past their end is harmless. */
+INLINE void prefetch_weights(const uint8_t *quants) {
+    __builtin_prefetch((const void *)((uintptr_t)quants + 4 * ND_GROUP_BYTES));
+}
+
 /* Adding this to a small float leaves the nearest integer, ties to even, in the low bits. */
 #define ROUNDER 0x1.8p23f
 

@@ -7,15 +7,6 @@
 
 _Static_assert(ND_MAX_RELATIONS == ND_RELATIONS, "the biases go to the kernels as they are");
 
-typedef struct {
-    const float *gain, *bias;
-} norm;
-
-struct nd_layer {
-    nd_linear qkv, out, up, down;
-    norm norm1, norm2;
-};
-
 nd_matrix nd_load_matrix(nd_loader *loader, int rows, int columns, const char *name) {
     if (columns % ND_GROUP)
         nd_load_reject(loader, "\"%s\" has %d columns, not a multiple of %d", name, columns, ND_GROUP);
@@ -32,8 +23,8 @@ nd_linear nd_load_linear(nd_loader *loader, int rows, int columns, const char *n
     return linear;
 }
 
-static norm load_norm(nd_loader *loader, int width, const char *name) {
-    norm norm = {.gain = nd_load_tensor(loader, ND_F32, (size_t)width, "%s.gain", name)};
+static nd_norm load_norm(nd_loader *loader, int width, const char *name) {
+    nd_norm norm = {.gain = nd_load_tensor(loader, ND_F32, (size_t)width, "%s.gain", name)};
     norm.bias = nd_load_tensor(loader, ND_F32, (size_t)width, "%s.bias", name);
     return norm;
 }
@@ -66,7 +57,7 @@ void nd_encoder_load(nd_encoder *encoder, nd_loader *loader) {
 
     encoder->words = nd_load_matrix(loader, encoder->vocabulary, width, "embed.words");
     encoder->places = nd_load_matrix(loader, encoder->positions, width, "embed.places");
-    norm norm = load_norm(loader, width, "embed.norm");
+    nd_norm norm = load_norm(loader, width, "embed.norm");
     encoder->norm_gain = norm.gain;
     encoder->norm_bias = norm.bias;
 

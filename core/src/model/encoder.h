@@ -22,6 +22,15 @@ typedef struct {
     const float *bias;
 } nd_linear;
 
+typedef struct {
+    const float *gain, *bias;
+} nd_norm;
+
+struct nd_layer {
+    nd_linear qkv, out, up, down;
+    nd_norm norm1, norm2;
+};
+
 nd_matrix nd_load_matrix(nd_loader *loader, int rows, int columns, const char *name);
 nd_linear nd_load_linear(nd_loader *loader, int rows, int columns, const char *name);
 

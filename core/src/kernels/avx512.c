@@ -1,0 +1,95 @@
+/* AVX-512 with VNNI. One group of a tile fills 16 registers and stays there while the tokens pass. */
+#include "kernels/exact.h"
+
+#include "kernels/set.h"
+
+#if ND_X86
+#include <immintrin.h>
+
+#define LANES 16
+#define QUERIES 8
+#define TARGET __attribute__((target("avx512f,avx512bw,avx512vnni")))
+#include "kernels/lanes.h"
+
+INLINE floats larger(floats a, floats b) {
+    return _mm512_max_ps(a, b);
+}
+
+INLINE floats smaller(floats a, floats b) {
+    return _mm512_min_ps(a, b);
+}
+
+INLINE float highest(floats value) {
+    return _mm512_reduce_max_ps(value);
+}
+
+INLINE floats add_exact_product(floats sum, floats a, float b) {
+    return _mm512_fmadd_ps(a, splat(b), sum);
+}
+
+INLINE ints widen(const int8_t *bytes) {
+    return (ints)_mm512_cvtepi8_epi32(_mm_loadu_si128((const void *)bytes));
+}
+
+INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {
+    _mm_storeu_si128((void *)bytes, _mm512_cvtepi32_epi8((__m512i)values[0]));
+}
+
+INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS]) {
+    out[0] = _mm512_permutexvar_ps((__m512i)widen((const int8_t *)indices), load(table));
+}
+
+#include "kernels/steps.h"
+
+/* vpdpbusd wants unsigned weights, so they go in as q + 8, and each sum starts at -8 times its activations. */
+TARGET static void arrange(const nd_block *block, int first, int last) {
+    for (int group = 0; group < block->groups; group++)
+        for (int i = group * block->stride + first; i < group * block->stride + last; i++) {
+            __m512i x = _mm512_loadu_si512(block->quants + i * ND_GROUP);
+            block->offsets[i] =
+                -_mm512_reduce_add_epi32(_mm512_dpbusd_epi32(_mm512_setzero_si512(), _mm512_set1_epi8(8), x));
+        }
+}
+
+/* In assembly because GCC 12 neither folds the broadcast into the instruction nor keeps the sum in its register. */
+INLINE __m512i add_dots(__m512i sum, __m512i weights, const int8_t *four) {
+    __asm__("vpdpbusd %2%{1to16%}, %1, %0" : "+v"(sum) : "v"(weights), "m"(*(const int8_t (*)[4])four));
+    return sum;
+}
+
+INLINE void multiply_tokens(const __m512i weights[16], floats scale, const int8_t *x, const int32_t *offsets,
+                            float *sums, int count) {
+    __m512i products[8];
+    EACH(token, count) products[token] = _mm512_set1_epi32(offsets[token]);
+    EACH(i, 16)
+    EACH(token, count) products[token] = add_dots(products[token], weights[i], x + token * ND_GROUP + 4 * i);
+    EACH(token, count) accumulate(sums + token * ND_TILE, (ints)products[token], scale);
+}
+
+TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
+    const nd_block b = *block;
+    for (int group = 0; group < b.groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE) {
+        __m512i weights[16];
+        EACH(step, ND_STEPS) {
+            bits pairs = (bits)load(quants + step * ND_STEP_BYTES);
+            prefetch_weights(quants + step * ND_STEP_BYTES);
+            weights[2 * step] = (__m512i)((pairs & 0x0F0F0F0F) ^ 0x08080808);
+            weights[2 * step + 1] = (__m512i)((pairs >> 4 & 0x0F0F0F0F) ^ 0x08080808);
+        }
+        floats scale = _mm512_cvtph_ps(_mm256_loadu_si256((const void *)scales));
+        const int8_t *x = b.quants + group * b.stride * ND_GROUP;
+        const int32_t *offsets = b.offsets + group * b.stride;
+        int token = 0;
+        for (; token + 8 <= b.count; token += 8)
+            multiply_tokens(weights, scale, x + token * ND_GROUP, offsets + token, sums + token * ND_TILE, 8);
+        EACH(halving, 3) {
+            int count = 4 >> halving;
+            if (!(b.count & count)) continue;
+            multiply_tokens(weights, scale, x + token * ND_GROUP, offsets + token, sums + token * ND_TILE, count);
+            token += count;
+        }
+    }
+}
+
+const nd_set nd_set_avx512_vnni = {"avx512-vnni", ND_HAS_AVX512_VNNI, &steps, arrange, multiply};
+#endif
