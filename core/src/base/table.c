@@ -30,3 +30,10 @@ void **nd_table_place(nd_table *table, nd_arena *arena, nd_str key) {
     }
     return &(*link)->value;
 }
+
+bool nd_table_put(nd_table *table, nd_arena *arena, nd_str key, void *value) {
+    nd_str copy = nd_arena_copy(arena, key);
+    void **place = copy.length == key.length ? nd_table_place(table, arena, copy) : NULL;
+    if (place) *place = value;
+    return place != NULL;
+}

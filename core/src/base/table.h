@@ -17,4 +17,10 @@ void *nd_table_get(const nd_table *table, nd_str key);
  * Null when memory runs out. */
 void **nd_table_place(nd_table *table, nd_arena *arena, nd_str key);
 
+/* Sets the value under a copy of `key`. False when memory runs out. */
+bool nd_table_put(nd_table *table, nd_arena *arena, nd_str key, void *value);
+
+/* A variable's bytes, as a key. It must have no padding. */
+#define ND_BYTES_OF(variable) ((nd_str){(const char *)&(variable), sizeof(variable)})
+
 #endif
