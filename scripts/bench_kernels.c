@@ -7,17 +7,25 @@
 #include "../tests/core/weights.h"
 
 #include <stdio.h>
+#include <time.h>
 
 #include "model/encoder.h"
 
 enum { WIDTH = 384, HEADS = 12, HIDDEN = 1536, DEPTH = 12, MOST_TOKENS = 512, MOST_MEMORY = 200 };
 
-static double best_seconds(void (*run)(const void *), const void *input) {
+/* Leaves out the time that this thread spent off its core, so it suits one thread only. */
+static double thread_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static double best_seconds(double (*clock)(void), void (*run)(const void *), const void *input) {
     double best = INFINITY, start = nd_seconds();
     for (int runs = 0; runs < 3 || nd_seconds() < start + 0.1; runs++) {
-        double before = nd_seconds();
+        double before = clock();
         run(input);
-        best = fmin(best, nd_seconds() - before);
+        best = fmin(best, clock() - before);
     }
     return best;
 }
@@ -71,7 +79,7 @@ static double measure_peak(const char *kernels) {
     };
     for (int i = 0; loops[i].kernels; i++)
         if (!strcmp(kernels, loops[i].kernels))
-            return 12.0 * ROUNDS * loops[i].products / best_seconds(loops[i].spin, NULL);
+            return 12.0 * ROUNDS * loops[i].products / best_seconds(nd_seconds, loops[i].spin, NULL);
     return NAN;
 }
 
@@ -126,7 +134,7 @@ static void report_matmuls(work w) {
         printf("%6d", w.count = counts[i]);
         for (size_t j = 0; j < ND_COUNT(matrices); j++) {
             w.matrix = matrices[j];
-            double rate = (double)w.count * WIDTH * HIDDEN / best_seconds(run_matmul, &w);
+            double rate = (double)w.count * WIDTH * HIDDEN / best_seconds(nd_seconds, run_matmul, &w);
             printf("  %6.1f G/s %2.0f%%", rate / 1e9, 100 * rate / peak);
         }
         printf("\n");
@@ -147,9 +155,9 @@ static void report_layers(work w, nd_compute *one, nd_compute *two) {
         run_layers(&w);
         w.count = counts[i][0];
         w.attending = (nd_attending){memory, remembered, remembered ? relations : NULL, .biases = biases};
-        double alone = best_seconds(run_layers, &w);
+        double alone = best_seconds(thread_seconds, run_layers, &w);
         w.compute = two;
-        double shared = best_seconds(run_layers, &w);
+        double shared = best_seconds(nd_seconds, run_layers, &w);
         nd_compute_rest(two);
         printf("%6d  %6d  %7.3f ms  %7.3f ms %.2fx\n", w.count, remembered, alone * 1e3, shared * 1e3, alone / shared);
     }

@@ -76,6 +76,7 @@ TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const
             weights[2 * step] = (__m512i)((pairs & 0x0F0F0F0F) ^ 0x08080808);
             weights[2 * step + 1] = (__m512i)((pairs >> 4 & 0x0F0F0F0F) ^ 0x08080808);
         }
+        EACH(i, 16) __asm__("" : "+v"(weights[i])); /* Or GCC keeps a second copy of each, on the stack. */
         floats scale = _mm512_cvtph_ps(_mm256_loadu_si256((const void *)scales));
         const int8_t *x = b.quants + group * b.stride * ND_GROUP;
         const int32_t *offsets = b.offsets + group * b.stride;

@@ -48,13 +48,11 @@ static void quantize_tokens(const void *job, int task, int thread) {
     if (product->set->arrange) product->set->arrange(&block, first, last);
 }
 
-static void multiply_tile(const product *product, const nd_block *block, int tile, float *y) {
+static void multiply_tile(const product *product, const nd_block *block, int tile, float *sums, float *y) {
     static const float no_bias[ND_TILE];
     const nd_set *set = product->set;
     const nd_matrix *weight = product->weight;
     size_t first_group = (size_t)tile * block->groups;
-    _Alignas(64) float sums[ND_BLOCK * ND_TILE];
-    memset(sums, 0, block->stride * ND_TILE * sizeof(float));
     set->multiply(weight->quants + first_group * ND_GROUP_BYTES, weight->scales + first_group * ND_TILE, block, sums);
 
     int row = tile * ND_TILE, rows = weight->rows - row;
@@ -63,11 +61,11 @@ static void multiply_tile(const product *product, const nd_block *block, int til
         set->steps->finish(block, sums, bias, product->activation, y + row, weight->rows);
         return;
     }
-    float padded_bias[ND_TILE] = {0};
+    float padded_bias[ND_TILE] = {0}, padded_y[ND_BLOCK * ND_TILE];
     memcpy(padded_bias, bias, rows * sizeof(float));
-    set->steps->finish(block, sums, padded_bias, product->activation, sums, ND_TILE);
+    set->steps->finish(block, sums, padded_bias, product->activation, padded_y, ND_TILE);
     for (int token = 0; token < block->count; token++)
-        memcpy(y + (size_t)token * weight->rows + row, sums + token * ND_TILE, rows * sizeof(float));
+        memcpy(y + (size_t)token * weight->rows + row, padded_y + token * ND_TILE, rows * sizeof(float));
 }
 
 static void multiply_slice(const void *job, int task, int thread) {
@@ -77,7 +75,8 @@ static void multiply_slice(const void *job, int task, int thread) {
     nd_block block = block_of(product, index);
     float *y = product->y + (size_t)index * ND_BLOCK * product->weight->rows;
     int first = product->tiles * slice / product->slices, last = product->tiles * (slice + 1) / product->slices;
-    for (int tile = first; tile < last; tile++) multiply_tile(product, &block, tile, y);
+    _Alignas(64) float sums[ND_BLOCK * ND_TILE] = {0};
+    for (int tile = first; tile < last; tile++) multiply_tile(product, &block, tile, sums, y);
 }
 
 static int count_slices(const product *product, int threads) {

@@ -64,6 +64,7 @@ static bool spin_for_tasks(nd_pool *pool) {
         double now = nd_seconds();
         if (deadline == 0) deadline = now + SPIN_SECONDS;
         if (now > deadline) break;
+        sched_yield(); /* The caller may be waiting for this core. */
     }
     return false;
 }

@@ -22,7 +22,7 @@
 #define ND_STEP_BYTES 64
 #define ND_GROUP_BYTES (ND_STEPS * ND_STEP_BYTES)
 
-#define ND_BLOCK 64 /* The most tokens in a block. */
+#define ND_BLOCK 32 /* The most tokens in a block. */
 
 /* Quantised activations of a few tokens. */
 typedef struct {
@@ -73,8 +73,9 @@ static inline size_t nd_head_scratch(int head_size, int keys) {
 typedef struct {
     /* Fills tokens [first, last) of the block from x, [count][columns]. */
     void (*quantize)(const nd_block *block, const float *x, int first, int last);
-    /* y[token * stride + row] = activation(sums[token][row] * the token's scale + bias[row]), for ND_TILE rows. */
-    void (*finish)(const nd_block *block, const float *sums, const float *bias, nd_activation activation, float *y,
+    /* y[token * stride + row] = activation(sums[token][row] * the token's scale + bias[row]), for ND_TILE rows. Leaves
+     * zeros in `sums`, ready for the next tile. */
+    void (*finish)(const nd_block *block, float *sums, const float *bias, nd_activation activation, float *y,
                    size_t stride);
     void (*add_norm)(float *x, const float *addend, const float *gain, const float *bias, int width);
     float (*dot)(const float *a, const float *b, int length);
@@ -90,7 +91,7 @@ typedef struct {
     /* Readies quantised tokens [first, last) for `multiply`. Both bounds are even. May be null. */
     void (*arrange)(const nd_block *block, int first, int last);
     /* One tile of weights by a block. For each group in order, sums[token][row] += the exact integer product * the
-     * row's scale, rounding twice. sums: [stride][ND_TILE], zeroed by the caller. */
+     * row's scale, rounding twice. sums: [stride][ND_TILE], at first zeros. */
     void (*multiply)(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums);
 } nd_set;
 

@@ -56,14 +56,15 @@ INLINE floats gelu(floats x) {
     return larger(x, splat(0.0f)) - a * tail;
 }
 
-TARGET static void finish(const nd_block *block, const float *sums, const float *bias, nd_activation activation,
-                          float *y, size_t stride) {
+TARGET static void finish(const nd_block *block, float *sums, const float *bias, nd_activation activation, float *y,
+                          size_t stride) {
     const float *scales = block->scales;
     floats biases[PARTS];
     EACH(part, PARTS) biases[part] = load(bias + part * LANES);
     for (int token = 0, count = block->count; token < count; token++, sums += ND_TILE, y += stride) {
         floats value[PARTS];
         EACH(part, PARTS) value[part] = load(sums + part * LANES) * scales[token] + biases[part];
+        EACH(part, PARTS) store(sums + part * LANES, splat(0.0f));
         if (activation == ND_GELU) EACH(part, PARTS) value[part] = gelu(value[part]);
         EACH(part, PARTS) store(y + part * LANES, value[part]);
     }
