@@ -57,7 +57,7 @@ int nd_decimal_compare(nd_decimal a, nd_decimal b) {
 }
 
 /* The digits as one integer. There must be no more than 19. */
-static uint64_t significand(nd_decimal value) {
+static uint64_t digits_value(nd_decimal value) {
     uint64_t result = 0;
     for (size_t i = 0; i < nd_decimal_length(value); i++) result = result * 10 + nd_decimal_digit(value, i);
     return result;
@@ -68,7 +68,7 @@ bool nd_decimal_is_multiple(nd_decimal value, nd_decimal divisor) {
     if (value.exponent < divisor.exponent) return false;
     /* Zeros only supply twos and fives, and the divisor has fewer than 64 of either. */
     size_t zeros = (size_t)ND_MIN(value.exponent - divisor.exponent, 64);
-    uint64_t modulus = significand(divisor), remainder = 0;
+    uint64_t modulus = digits_value(divisor), remainder = 0;
     for (size_t i = 0; i < nd_decimal_length(value) + zeros; i++) {
         remainder = remainder * 10 + nd_decimal_digit(value, i);
         while (remainder >= modulus) remainder -= modulus;
@@ -140,7 +140,7 @@ static double absolute(nd_decimal value) {
     if (nd_decimal_length(value) > 15 || value.exponent < -22 || value.exponent > 22) return divide_out(value);
 
     /* Both operands are exact as doubles, so the result is rounded once. */
-    double digits = (double)significand(value), scale = 1;
+    double digits = (double)digits_value(value), scale = 1;
     for (int64_t i = ND_MAX(value.exponent, -value.exponent); i > 0; i--) scale *= 10;
     return value.exponent < 0 ? digits / scale : digits * scale;
 }
