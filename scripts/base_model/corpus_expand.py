@@ -24,7 +24,7 @@ def _hide(text: str) -> str:
     return re.sub(r"\\([ -~])", lambda match: chr(HIDDEN + ord(match[1])), text)
 
 
-def _choose(template: str, pools: dict[str, list[str]], random: Random) -> str:
+def choose(template: str, pools: dict[str, list[str]], random: Random) -> str:
     """Draws from pools and alternatives, innermost first. A bar within a mark divides nothing."""
 
     def draw(match: re.Match[str]) -> str:
@@ -221,7 +221,7 @@ def _inherit(tool: str, arguments: list[Argument], before: Example) -> list[Argu
 
 
 def expand(app: WrittenApp, line: Line, random: Random) -> Example:
-    marked = _choose(line.template, app.pools, random)
+    marked = choose(line.template, app.pools, random)
     if line.sign == "-":
         return Example(MARK.sub(lambda match: match[1].rpartition("|")[2], marked).translate(REVEAL))
     before = expand(app, line.before, random) if line.before else None

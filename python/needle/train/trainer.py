@@ -1,0 +1,98 @@
+"""The training loop, with checkpoints that it resumes from."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import torch
+
+from .examples import App
+from .layers import Linear, round_to_int4
+from .layout import Layout
+from .lesson import teach
+from .network import Reader
+
+Sampler = Callable[[Random], Sequence[App]]
+"""Draws one step's apps, each with a few examples."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """The rate warms up, holds, and falls to nothing over the last `decay` steps."""
+
+    steps: int
+    decay: int
+    rate: float = 1.5e-4
+    warmup: int = 60
+    frozen: int = 3  # The lowest layers stay as they are.
+    quantised_from: int = 0  # From this step on, the weights are rounded to int4 as they are used.
+
+    def scale(self, step: int) -> float:
+        return min((step + 1) / self.warmup, 1.0, (self.steps - step) / self.decay)
+
+
+def best_precision(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware multiplies it natively, which is several times faster."""
+    native = torch.cuda.is_bf16_supported() if device.type == "cuda" else torch.cpu._is_avx512_bf16_supported()
+    return torch.bfloat16 if native else torch.float32
+
+
+def _optimizer(reader: Reader, schedule: Schedule) -> torch.optim.AdamW:
+    for layer in reader.layers[: schedule.frozen]:
+        layer.requires_grad_(False)
+        for module in layer.modules():
+            if isinstance(module, Linear):
+                module.weight.data = round_to_int4(module.weight.data)
+    heads = [p for head in (reader.token, reader.key, reader.hidden, reader.verdict) for p in head.parameters()]
+    groups = [
+        {"params": list(layer.parameters()), "pace": min(1.0, 0.85 ** (reader.shared - index))}
+        for index, layer in enumerate(reader.layers)
+        if index >= schedule.frozen
+    ]
+    groups += [
+        {"params": heads, "pace": 3},
+        {"params": [reader.features], "pace": 10},
+        {"params": [reader.relations, reader.scalars], "pace": 60, "weight_decay": 0},
+    ]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+
+class Trainer:
+    """Trains `reader` in place. If `checkpoint` exists, it carries on from there."""
+
+    def __init__(self, reader: Reader, layout: Layout, schedule: Schedule, checkpoint: Path) -> None:
+        self.reader, self.layout, self.schedule, self.checkpoint = reader, layout, schedule, checkpoint
+        self.optimizer = _optimizer(reader, schedule)
+        self.dtype = best_precision(reader.features.device)
+        self.step = 0
+        if checkpoint.exists():
+            state = torch.load(checkpoint, map_location=reader.features.device)
+            reader.load_state_dict(state["reader"])
+            self.optimizer.load_state_dict(state["optimizer"])
+            self.step = state["step"]
+
+    def save(self) -> None:
+        partial = self.checkpoint.with_suffix(".partial")
+        torch.save(
+            {"reader": self.reader.state_dict(), "optimizer": self.optimizer.state_dict(), "step": self.step}, partial
+        )
+        os.replace(partial, self.checkpoint)
+
+    def run(self, sample: Sampler) -> Iterator[dict[str, float]]:
+        """Yields each step's figures. A step's examples depend on its number alone, so resuming changes nothing."""
+        while self.step < self.schedule.steps:
+            random = Random(self.step)
+            for group in self.optimizer.param_groups:
+                group["lr"] = self.schedule.rate * group["pace"] * self.schedule.scale(self.step)
+            self.reader.prepare(self.dtype, self.step >= self.schedule.quantised_from)
+            outcome = teach(self.reader, self.layout, sample(random), random)
+            outcome.loss.backward()  # type: ignore[no-untyped-call]
+            torch.nn.utils.clip_grad_norm_(self.reader.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
+            self.optimizer.step()
+            self.optimizer.zero_grad()
+            self.step += 1
+            yield outcome.figures

@@ -1,0 +1,92 @@
+"""Draws each training step's apps from the written corpus and the imported sources."""
+
+from __future__ import annotations
+
+import pickle
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+from needle.train import edits
+from needle.train.examples import App
+
+from .corpus_expand import expand_app
+from .corpus_files import WrittenApp, read
+from .vary_requests import vary_requests
+from .vary_tools import vary_tools
+
+CORPUS = Path(__file__).parent / "corpus"
+STEP_TOKENS = 2000
+
+
+@dataclass(frozen=True)
+class Share:
+    weight: float  # How often one of its apps is drawn.
+    requests: int = 12  # From each app drawn.
+    joining: float = 0.15
+
+
+# A written source is the corpus files whose names start with it.
+SHARES = {
+    "devices": Share(20, 14),
+    "services": Share(22, 14),
+    "api": Share(12),
+    "passages": Share(7, 5, 0),
+    "templates": Share(6, 12, 0.2),
+    "sealtools": Share(7),
+}
+
+
+def written_apps(paths: list[Path]) -> list[WrittenApp]:
+    return [app for path in sorted(paths) for app in read(path, [])]
+
+
+def _tokens(app: App) -> float:
+    """About how many tokens' work it is to teach the app."""
+    requests = sum((len(example.text) / 4 + 5) * (2 + len(example.calls) / 2) for example in app.examples)
+    return requests + sum(len(str(tool)) / 7 for tool in app.tools)
+
+
+class Mix:
+    def __init__(self, imported: Path | None) -> None:
+        self.sources: dict[str, list[WrittenApp] | list[App]] = {}
+        for name in SHARES:
+            if apps := written_apps(list(CORPUS.glob(f"{name}_*.apps"))):
+                self.sources[name] = [app for app in apps if app.lines and app.tools]
+            elif imported and (imported / f"{name}.pickle").exists():
+                self.sources[name] = [
+                    app for app in pickle.loads((imported / f"{name}.pickle").read_bytes()) if app.examples
+                ]
+        self.sizes = {
+            name: [len(app.lines if isinstance(app, WrittenApp) else app.examples) ** 0.7 for app in apps]
+            for name, apps in self.sources.items()
+        }
+        self.values_by_name: dict[str, list[str]] = defaultdict(list)
+        for apps in self.sources.values():
+            for app in (app for app in apps if isinstance(app, WrittenApp)):
+                for (_, name), words in edits.values_of(expand_app(app, Random(0), [])).items():
+                    self.values_by_name[name] += words
+
+    def _draw(self, random: Random) -> App:
+        (name,) = random.choices(list(self.sources), [SHARES[name].weight for name in self.sources])
+        (index,) = random.choices(range(len(self.sizes[name])), self.sizes[name])
+        app, share = self.sources[name][index], SHARES[name]
+        if isinstance(app, WrittenApp):
+            app = expand_app(app, random, [])
+        elif len(app.examples) > 100:
+            app = App(app.name, app.tools, random.sample(app.examples, 100))
+        values = edits.values_of(app)
+        # Other apps lend values of like length to a parameter of the same name.
+        widened = {}
+        for key, words in values.items():
+            lent = random.choices(self.values_by_name.get(key[1]) or words, k=len(words) // 3)
+            widened[key] = [*words, *(word for word in lent if len(word) <= max(map(len, words)) + 4)]
+        examples = vary_requests(app, widened, share.requests, share.joining, random)
+        return vary_tools(App(app.name, app.tools, examples), values, random)
+
+    def __call__(self, random: Random) -> list[App]:
+        apps = [self._draw(random)]
+        while sum(map(_tokens, apps)) < STEP_TOKENS:
+            apps.append(self._draw(random))
+        return apps
