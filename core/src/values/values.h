@@ -22,11 +22,20 @@ typedef struct {
     double minimum, maximum; /* Infinite when there is none. */
 } nd_parameter;
 
+/* The part of a clock time or date that an integer parameter is named for. */
+typedef enum { ND_PART_NONE, ND_PART_YEAR, ND_PART_MONTH, ND_PART_DAY, ND_PART_HOUR, ND_PART_MINUTE } nd_part;
+
 typedef struct {
     nd_want_kind kind;
     int unit;        /* The unit that the parameter names; 0 for none. */
     bool short_time; /* 09:30, where a pattern or description asks for it. */
     double minimum, maximum;
+    nd_part part;
+    bool plural; /* Named "minutes", not "minute": a length of time, unless the words are plainly a clock time. */
+    bool money;  /* A sum of money, so that "four fifty" is 4.50. */
+    bool binary; /* An amount of memory, so that a gigabyte is 1024 megabytes. */
+    bool spaced; /* 2027-03-10 09:30:00, where a pattern or description asks for it. */
+    bool past;   /* A date of birth, which is never still to come. */
 } nd_want;
 
 nd_want nd_want_of(const nd_parameter *parameter);

@@ -1,0 +1,28 @@
+/* Numbers without their sign or unit. Each reader moves `*at` past what it reads, and leaves it alone on failure. */
+#ifndef ND_VALUES_NUMBER_H
+#define ND_VALUES_NUMBER_H
+
+#include "values/ratio.h"
+#include "values/scan.h"
+
+typedef struct {
+    nd_ratio value;
+    nd_value_status status; /* NONE for digits that are no number, such as 1.2.3. */
+    bool ordinal;
+    bool fraction; /* Nothing but a fraction: "half", 3/4. */
+    bool paired;   /* Said in two halves, as "four fifty" is. */
+} nd_number;
+
+/* Digits with their separators and exponent: 1,299.00, .5, 1e-9, 3 x 10^8. */
+bool nd_read_numeral(const nd_scan *scan, int *at, nd_number *number);
+
+/* A number in words from 0 to 99, or -1. Ordinals are read only when `ordinal` is given. */
+int nd_read_small(const nd_scan *scan, int *at, bool *ordinal);
+
+/* "half", "three quarters", 1/2, ½. */
+bool nd_read_fraction(const nd_scan *scan, int *at, nd_ratio *value);
+
+/* Any number in digits or words. Before a unit of time, "twenty second" is no ordinal. */
+bool nd_read_number(const nd_scan *scan, int *at, bool before_time, nd_number *number);
+
+#endif
