@@ -1,6 +1,3 @@
-# /// script
-# dependencies = ["tokenizers==0.22.*"]
-# ///
 """Writes core/src/model/unicode_tables.h.
 
 Hugging Face's tokenizers mix several versions of Unicode, and the backbone was trained on what they do. So the tables
@@ -9,11 +6,12 @@ are not derived from the Unicode database: every character is put through that l
 
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import IntEnum
 from pathlib import Path
 
-from tokenizers import Regex
+from tokenizers import Regex, Tokenizer
+from tokenizers.models import WordPiece
 from tokenizers.normalizers import BertNormalizer
 from tokenizers.pre_tokenizers import BertPreTokenizer, Split
 
@@ -25,9 +23,7 @@ EMOJI_TAGS = range(0xE0020, 0xE0080)
 # A run of folds sends its character i to target + (i & mask): each to its own, each pair to one, or all to one.
 MASKS = (0xFF, 0xFE, 0x00)
 
-NORMALIZER = BertNormalizer()
-WORDS = BertPreTokenizer()
-CLASSES = [Split(Regex(pattern), "removed") for pattern in (r"\p{L}", r"\p{N}", r"\s")]  # As nd_unicode_class.
+CLASS_PATTERNS = (r"\p{L}", r"\p{N}", r"\s")  # In the order of nd_unicode_class.
 
 
 class Role(IntEnum):
@@ -40,13 +36,33 @@ class Role(IntEnum):
     MARK = 4
 
 
-def class_of(code: int) -> int:
-    return next((number for number, split in enumerate(CLASSES, 1) if not split.pre_tokenize_str(chr(code))), 0)
+def splitter(pre_tokenizer: object, normalizer: object = None) -> Callable[[str], list[str]]:
+    """Shows the words that a pipeline makes of a text, through a vocabulary that spells any word letter by letter."""
+    pieces = ["[UNK]", *(prefix + chr(code) for code in CHARACTERS for prefix in ("", "##"))]
+    tokenizer = Tokenizer(WordPiece({piece: number for number, piece in enumerate(pieces)}))
+    tokenizer.pre_tokenizer, tokenizer.normalizer = pre_tokenizer, normalizer
+    compiled = tokenizer.compile()
+
+    def split(text: str) -> list[str]:
+        words: list[str] = []
+        for piece in (pieces[number] for number in compiled.encode(text).ids):
+            words.append(piece if len(piece) == 1 else words.pop() + piece[2:])
+        return words
+
+    return split
 
 
-def observe(code: int) -> tuple[Role, str]:
+def character_classes() -> dict[int, int]:
+    classes = {}
+    for number, pattern in enumerate(CLASS_PATTERNS, 1):
+        split = splitter(Split(Regex(pattern), "removed"))
+        classes.update({code: number for code in CHARACTERS if not split(chr(code))})
+    return classes
+
+
+def observe(split: Callable[[str], list[str]], code: int) -> tuple[Role, str]:
     """A character's role and what it folds to, seen between two letters."""
-    match [word for word, _ in WORDS.pre_tokenize_str(NORMALIZER.normalize_str(f"a{chr(code)}a"))]:
+    match split(f"a{chr(code)}a"):
         case ["aa"]:
             attached = unicodedata.category(chr(code)).startswith("M") or code in EMOJI_TAGS
             return Role.MARK if attached else Role.IGNORED, ""
@@ -82,9 +98,11 @@ def main() -> None:
     properties: list[int] = []
     folds: dict[int, int] = {}
     expansions: list[list[int]] = []
+    classes = character_classes()
+    split = splitter(BertPreTokenizer(), BertNormalizer())
     for code in CHARACTERS:
-        role, folded = observe(code)
-        value = class_of(code) << 4 | role
+        role, folded = observe(split, code)
+        value = classes.get(code, 0) << 4 | role
         if not properties or properties[-1] & 0xFF != value:
             properties.append(code << 8 | value)
         if len(folded) == 1 and folded != chr(code):
@@ -94,7 +112,8 @@ def main() -> None:
 
     runs, targets = zip(*fold_runs(folds), strict=True)
     parts = [
-        "/* Written by scripts/unicode_tables.py, for unicode.c alone. */\n/* clang-format off */\n#include <stdint.h>\n",
+        "/* Written by scripts/unicode_tables.py, for unicode.c alone. */",
+        "/* clang-format off */\n#include <stdint.h>\n",
         table("Runs of like characters: first << 8 | class << 4 | role.", "PROPERTIES[]", map(hex, properties)),
         table("Runs of characters that fold to one other: first << 8 | count.", "FOLD_RUNS[]", map(hex, runs)),
         table("target << 8 | mask: character i folds to target + (i & mask).", "FOLD_TARGETS[]", map(hex, targets)),
