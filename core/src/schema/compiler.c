@@ -77,7 +77,7 @@ bool nd_spend(nd_compiler *c, size_t bytes) {
     return nd_compiling(c);
 }
 
-void *nd_take(nd_compiler *c, nd_arena *arena, size_t count, size_t size) {
+void *nd_charged_alloc(nd_compiler *c, nd_arena *arena, size_t count, size_t size) {
     size_t bytes;
     if (__builtin_mul_overflow(count, size, &bytes)) bytes = SIZE_MAX;
     void *memory = nd_spend(c, bytes) ? nd_arena_alloc(arena, count, size) : NULL;

@@ -59,9 +59,9 @@ bool nd_refuse_word(nd_compiler *c, const nd_path *path, nd_str subject, const c
 bool nd_compiling(nd_compiler *c);
 
 bool nd_spend(nd_compiler *c, size_t bytes);
-void *nd_take(nd_compiler *c, nd_arena *arena, size_t count, size_t size);
-#define ND_KEPT(c, type, count) ((type *)nd_take((c), (c)->arena, (count), sizeof(type)))
-#define ND_PASSING(c, type, count) ((type *)nd_take((c), &(c)->scratch, (count), sizeof(type)))
+void *nd_charged_alloc(nd_compiler *c, nd_arena *arena, size_t count, size_t size);
+#define ND_KEPT(c, type, count) ((type *)nd_charged_alloc((c), (c)->arena, (count), sizeof(type)))
+#define ND_PASSING(c, type, count) ((type *)nd_charged_alloc((c), &(c)->scratch, (count), sizeof(type)))
 
 /* ---- keywords.c ---- */
 
