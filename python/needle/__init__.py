@@ -1,5 +1,48 @@
 """Turns what a person says into calls to your functions, on the device."""
 
 from needle._locate import base_model_path
+from needle.agent import Needle
+from needle.errors import (
+    ClosedError,
+    ExtractionError,
+    FileError,
+    LibraryError,
+    ModelError,
+    NeedleError,
+    OutOfMemoryError,
+    SchemaError,
+    SuiteError,
+    UncalibratedWarning,
+    UsageError,
+)
+from needle.extraction import extract
+from needle.fields import Field
+from needle.responses import Call, Evidence, Response, RunResponse, Withheld
+from needle.tools import Tool, tool
 
-__all__ = ["base_model_path"]
+__version__ = "0.1.0"
+
+__all__ = [
+    "Call",
+    "ClosedError",
+    "Evidence",
+    "ExtractionError",
+    "Field",
+    "FileError",
+    "LibraryError",
+    "ModelError",
+    "Needle",
+    "NeedleError",
+    "OutOfMemoryError",
+    "Response",
+    "RunResponse",
+    "SchemaError",
+    "SuiteError",
+    "Tool",
+    "UncalibratedWarning",
+    "UsageError",
+    "Withheld",
+    "base_model_path",
+    "extract",
+    "tool",
+]
