@@ -43,6 +43,55 @@ static int natural_unit(const nd_want *want, const nd_term *term) {
     return term->unit;
 }
 
+/* Whether the unit that ends at token `at` is divided by another, as in g/L. A day or more divides nothing. */
+static bool is_rate(const nd_scan *scan, int at) {
+    if (!nd_take(scan, &at, "/|per")) return false;
+    int unit = nd_lookup_unit(scan, &at, ND_LENGTH);
+    return nd_dimension_of(unit) && !nd_unit_is_below(ND_HOUR, unit);
+}
+
+/* Brings a term's size into `unit`. It stays as it was said unless both units are clear. */
+static nd_value_status convert_term(const nd_scan *scan, const nd_term *term, int unit, nd_ratio *size, bool *inexact) {
+    nd_dimension from = nd_dimension_of(term->unit), to = nd_dimension_of(unit);
+    if (!to || (unit == ND_FRACTION && from != to) || (unit == ND_POUND && term->unit == ND_CURRENCY))
+        return ND_VALUE_OK;
+    if (term->unit == ND_DEGREE) return to == ND_TEMPERATURE ? ND_VALUE_OK : ND_VALUE_INVALID;
+    if (!from || term->unit == unit) return ND_VALUE_OK;
+    if (from != to) return ND_VALUE_INVALID;
+    /* Nothing says whether "2 hours 15 minutes" is wanted in hours or in minutes. */
+    if (!scan->want->unit && unit != ND_CURRENCY && unit != ND_METRE) return ND_VALUE_AMBIGUOUS;
+    if (to != ND_MONEY && to != ND_SHARE && is_rate(scan, term->end)) return ND_VALUE_AMBIGUOUS;
+    *size = nd_convert(*size, term->unit, unit, scan->want->binary, inexact);
+    return ND_VALUE_OK;
+}
+
+/* A bare "half" is half of a percentage, or of a range that starts at nothing. */
+static nd_ratio whole_of(const nd_scan *scan, const nd_term *term) {
+    const nd_want *want = scan->want;
+    bool scale =
+        !want->unit && want->minimum >= 0 && want->minimum <= 1 && isfinite(want->maximum) && want->maximum > 1;
+    if (want->unit == ND_PERCENT || (scale && want->maximum == 100)) return nd_whole(100);
+    bool steps = scale && want->kind == ND_WANT_INTEGER && want->minimum == 0;
+    return steps && nd_token_at(scan, term->first).kind == ND_TOKEN_WORD ? nd_ratio_from_double(want->maximum)
+                                                                         : nd_whole(1);
+}
+
+/* "Four fifty" is a price of 4.50, but "one eighty" is as likely 180. False if nothing decides. */
+static bool settle_price(const nd_want *want, nd_ratio *total) {
+    int64_t said;
+    if (!nd_ratio_to_integer(*total, &said) || (double)said / 100 < want->minimum) return true;
+    *total = nd_ratio_divide(*total, nd_whole(100));
+    return said % 10 || said % 100 == 50 || (double)said > want->maximum;
+}
+
+/* An integer may take a converted measure that rounding changes by a tenth at most, or any temperature. */
+static nd_ratio round_converted(const nd_want *want, nd_ratio total) {
+    if (want->kind != ND_WANT_INTEGER) return nd_ratio_round(total, 2, 4);
+    nd_ratio whole = nd_ratio_round(total, 0, 0), share = nd_ratio_divide(whole, total);
+    bool near = nd_ratio_less(nd_ratio_of(9, 10, 0), share) && nd_ratio_less(share, nd_ratio_of(11, 10, 0));
+    return near || nd_wanted_dimension(want) == ND_TEMPERATURE ? whole : total;
+}
+
 static nd_value express(const nd_scan *scan, const nd_quantity *quantity, int first, int end) {
     const nd_want *want = scan->want;
     const nd_term *lead = &quantity->terms[0];
@@ -53,29 +102,19 @@ static nd_value express(const nd_scan *scan, const nd_quantity *quantity, int fi
         const nd_term *term = &quantity->terms[i];
         nd_ratio size = term->number.value;
         size.negative = quantity->negative;
-        if (term->number.status != ND_VALUE_OK) return nd_value_at(scan, first, end, term->number.status);
-        if (term->unit == ND_DEGREE && nd_dimension_of(unit) && nd_dimension_of(unit) != ND_TEMPERATURE)
-            return nd_value_at(scan, first, end, ND_VALUE_INVALID);
-        if (nd_dimension_of(term->unit) && nd_dimension_of(unit)) {
-            if (nd_dimension_of(term->unit) != nd_dimension_of(unit))
-                return nd_value_at(scan, first, end, ND_VALUE_INVALID);
-            /* Nothing says whether "2 hours 15 minutes" is wanted in hours or in minutes. */
-            if (!want->unit && term->unit != unit && unit != ND_CURRENCY && unit != ND_METRE)
-                return nd_value_at(scan, first, end, ND_VALUE_AMBIGUOUS);
-            size = nd_convert(size, term->unit, unit, want->binary, &inexact);
-        }
+        nd_value_status status = term->number.status;
+        if (status == ND_VALUE_OK) status = convert_term(scan, term, unit, &size, &inexact);
+        if (status != ND_VALUE_OK) return nd_value_at(scan, first, end, status);
         total = nd_ratio_add(total, size);
     }
-    if (!lead->unit && lead->number.fraction) {
-        bool scale = !unit && want->minimum >= 0 && want->minimum <= 1 && isfinite(want->maximum) && want->maximum > 1;
-        if (unit == ND_PERCENT || (scale && want->maximum == 100))
-            total = nd_ratio_multiply(total, nd_whole(100)), inexact = true;
-        else if (scale && integer && want->minimum == 0 && nd_token_at(scan, lead->first).kind == ND_TOKEN_WORD)
-            total = nd_ratio_multiply(total, nd_ratio_from_double(want->maximum)), inexact = true;
-    }
-    if (!lead->unit && lead->number.paired && !integer && (want->money || unit == ND_CURRENCY))
-        total = nd_ratio_divide(total, nd_whole(100));
-    if (inexact) total = integer ? nd_ratio_round(total, 0, 0) : nd_ratio_round(total, 2, 4);
+    if (inexact) total = round_converted(want, total);
+    if (!lead->unit && lead->number.fraction && nd_ratio_less(nd_whole(1), whole_of(scan, lead)))
+        total = nd_ratio_round(nd_ratio_multiply(total, whole_of(scan, lead)), integer ? 0 : 2, 0);
+    bool price = !lead->unit && lead->number.paired && !integer && (want->money || unit == ND_CURRENCY);
+    if (price && !settle_price(want, &total)) return nd_value_at(scan, first, end, ND_VALUE_AMBIGUOUS);
+    /* "In millions": 5 is 5, and so are "5 million" and 5,000,000. */
+    if (unit >= ND_THOUSANDS && unit <= ND_BILLIONS && (lead->number.scaled || !nd_ratio_less(total, nd_whole(10000))))
+        total = nd_ratio_multiply(total, nd_ratio_of(1, 1, -3 * (unit - ND_THOUSANDS + 1)));
     return print_number(scan, first, end, total);
 }
 
@@ -144,7 +183,7 @@ static nd_value read_bound(const nd_scan *scan) {
 
 nd_value nd_read_amount(const nd_scan *scan) {
     bool duration = scan->want->kind == ND_WANT_DURATION;
-    nd_dimension preferred = duration ? ND_TIME : nd_dimension_of(scan->want->unit);
+    nd_dimension preferred = duration ? ND_TIME : nd_wanted_dimension(scan->want);
     nd_value value = duration ? read_written_duration(scan) : (nd_value){0};
     if (value.status != ND_VALUE_NONE) return value;
 

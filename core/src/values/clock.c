@@ -9,9 +9,10 @@ static int read_two_digits(const nd_scan *scan, int *at) {
 }
 
 static bool read_named(const nd_scan *scan, int *at, nd_clock *clock) {
-    int row = nd_lookup(scan, at,
-                        "noon|midday|mid day|12 noon|twelve noon|12:00 noon|high noon|12 midday|lunchtime|lunch time;"
-                        "midnight|mid night|12 midnight|twelve midnight|12:00 midnight");
+    int row =
+        nd_lookup(scan, at,
+                  "noon|noonish|midday|mid day|12 noon|twelve noon|12:00 noon|high noon|12 midday|lunchtime|lunch time;"
+                  "midnight|mid night|12 midnight|twelve midnight|12:00 midnight");
     if (row < 0) return false;
     clock->hour = row ? 24 : 12;
     clock->settled = true;

@@ -174,7 +174,8 @@ static bool read_month_first(const nd_scan *scan, int *at, nd_day *day) {
         nd_take(scan, &next, ",|-|/");
     }
     if (!read_month_name(scan, &next, day)) return false;
-    if (nd_joins_digits(scan, next, "-|/")) next++;
+    if (nd_joins_digits(scan, next, "-|/") || (nd_starts(scan, next, ",") && nd_starts(scan, next + 2, "st|nd|rd|th")))
+        next++;
     int start = next;
     if ((day->day = nd_read_day_number(scan, &next, &ordinal)) < 0) return false;
     /* "March twenty twenty eight" has a year and no day. */

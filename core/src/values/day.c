@@ -13,10 +13,11 @@ static const char weeks[] = "last week|the previous week;this week;next week|the
 /* Month, day, weekday, nth, days later, and names. Those that move by country follow the United States. */
 // clang-format off
 #define HOLIDAYS(X) \
-    X(1, 1, 0, 0, 0, "new year'?s|new year’s|new year'?s? day|new year’s day") \
+    X(1, 1, 0, 0, 0, "new year'?s?|new year’s|new year'?s? day|new year’s day") \
     X(2, 14, 0, 0, 0, "valentine'?s|valentine’s|valentine'?s? day|valentine’s day") \
     X(3, 17, 0, 0, 0, "st.? patrick'?s day|st.? patrick’s day|saint patrick'?s day") \
     X(4, 1, 0, 0, 0, "april fool'?s'?|april fool'?s'? day") \
+    X(4, 22, 0, 0, 0, "earth day") \
     X(6, 19, 0, 0, 0, "juneteenth") \
     X(7, 4, 0, 0, 0, "independence day") \
     X(10, 31, 0, 0, 0, "halloween") \
@@ -105,7 +106,7 @@ static bool read_place(const nd_scan *scan, int *at, nd_day *day) {
 
 static bool read_weekday(const nd_scan *scan, int *at, nd_day *day) {
     int next = *at, week = nd_lookup(scan, &next, weeks), after_week = next;
-    if (week >= 0) nd_take(scan, &next, ",|on|'s");
+    if (week >= 0) nd_take(scan, &next, ",|-|on|'s");
     int step = nd_lookup(scan, &next,
                          "last|past|this past|previous|the previous;this;next|the following;"
                          "coming|this coming|the coming|upcoming|this upcoming|the next");
@@ -123,15 +124,19 @@ static bool read_weekday(const nd_scan *scan, int *at, nd_day *day) {
     /* A date after the weekday says more than the weekday does. */
     int end = next;
     bool ordinal;
-    nd_take(scan, &end, ",|.|.,|(");
+    nd_take(scan, &end, ",|.|.,|(|-");
     if (!weekend && nd_read_date(scan, &end, day) && !day->vague) {
         if (nd_starts(scan, next, "(")) nd_take(scan, &end, ")");
+        day->weekday = weekday;
         return *at = end, true;
     }
     end = next;
     nd_take(scan, &end, ",");
     int number = nd_read_day_number(scan, &end, &ordinal);
-    if (number > 0 && (ordinal || (number > 23 && number < 32) || nd_starts(scan, next, "the")))
+    /* A bare number may be an hour, or a count of what follows it. */
+    bool alone = nd_token_at(scan, end).kind != ND_TOKEN_WORD && (number > 23 || scan->want->kind == ND_WANT_DATE);
+    bool dated = number > 12 && number < 32 && (alone || nd_starts(scan, end, "at")) && !nd_is_claimed(scan, next, end);
+    if (number > 0 && (ordinal || dated || nd_starts(scan, next, "the")))
         return *day = (nd_day){.day = number, .weekday = weekday}, *at = end, true;
 
     bool is_word = step < 0 && nd_starts(scan, name, "sat|sun|wed|mon") && !nd_is_pointed(scan, name, next) &&
@@ -226,7 +231,7 @@ static int search_months(const nd_day *day, int anchor, int step) {
         if (serial < 0 || (serial + (day->nth ? day->later_days : 0) - anchor) * step < 0) continue;
         if (nearest < 0) nearest = serial;
         /* "Friday the 13th" may skip a month or two to be a Friday. */
-        if (!day->weekday || day->nth || i >= WEEKDAY_TRIES) break;
+        if (!day->weekday || day->nth || day->month || i >= WEEKDAY_TRIES) break;
         if (nd_weekday(serial) == day->weekday) return serial;
     }
     return nearest;
@@ -240,6 +245,11 @@ int nd_settle_day(const nd_day *day, int anchor, bool backward) {
     } else if (day->month || day->day) {
         if (day->vague) anchor -= nd_date_of(anchor).day - 1;
         serial = search_months(day, anchor + day->direction, step);
+        /* "Friday 5 March" is the one just gone, if only that is a Friday. */
+        if (day->weekday && nd_weekday(serial) != day->weekday) {
+            int other = search_months(day, anchor, -step);
+            if (other >= 0 && nd_weekday(other) == day->weekday) serial = other;
+        }
     } else {
         serial = anchor + (day->inclusive ? 0 : step);
         while (nd_weekday(serial) != day->weekday) serial += step;

@@ -6,6 +6,7 @@
 /* Words that may follow a bare hour without making it a count. */
 #define AFTER_HOUR                                                                                                     \
     "on|in|at|for|and|or|with|please|then|but|so|about|instead|every|each|next|this|if|when|that|because|"             \
+    "after|before|as|too|again|rather|is|was|works|would|will|no|not|"                                                 \
     "the|i|we|thanks|called|titled|local|utc|gmt|est|pst|cet|" ND_RANGE_WORDS
 
 static void set_instant(const nd_scan *scan, nd_period period, int sign, nd_moment *piece) {
@@ -125,6 +126,10 @@ static bool is_hour(const nd_scan *scan, int first, int end, const nd_clock *clo
 static bool read_piece(const nd_scan *scan, int at, const nd_moment *before, nd_moment *piece) {
     int next = at;
     *piece = (nd_moment){0};
+    /* The digits of "bay L8" belong to its name. */
+    bool named =
+        nd_digit_count(scan, at) && nd_token_at(scan, at).glued && nd_token_at(scan, at - 1).kind == ND_TOKEN_WORD;
+    if (named && !nd_follows(scan, at, "T|at|on|by|to|from")) return false;
     if (read_daypart(scan, at, before, piece) || read_range_day(scan, at, before, piece)) return true;
     if (nd_read_day(scan, &next, &piece->day)) {
         piece->all = piece->day_words = (nd_tokens){at, next};
@@ -157,7 +162,8 @@ static bool merge(const nd_scan *scan, nd_moment *moment, const nd_moment *piece
 static bool refine(const nd_scan *scan, nd_moment *moment, const nd_moment *piece) {
     const nd_day *day = &moment->day;
     bool weekday = day->weekday && !day->day && !day->nth && moment->day_words.end == piece->all.first;
-    if (!weekday || !piece->relative || !nd_follows(scan, piece->all.end, "weeks?|fortnight|weeks? time|weeks ago"))
+    if (!weekday || !piece->relative ||
+        !nd_follows(scan, piece->all.end, "weeks?|fortnight|weeks? time|weeks? ago|weeks? from now"))
         return false;
     int serial = nd_settle_day(&piece->day, 0, false);
     moment->day = nd_day_of(serial < 0 ? -1 : serial - nd_weekday(serial) + day->weekday);

@@ -4,21 +4,24 @@
 #include "values/units.h"
 
 /* Rows 0 to 19 are their own value, and the rest are the tens. */
-static const char cardinals[] = "zero|nought;one;two;three;four;five;six;seven;eight;nine;ten;eleven;twelve;thirteen;"
-                                "fourteen;fifteen;sixteen;seventeen;eighteen;nineteen;twenty;thirty;forty|fourty;fifty;"
-                                "sixty;seventy;eighty;ninety";
+static const char cardinals[] =
+    "zero|nought|naught;one;two;three;four;five;six;seven;eight;nine;ten;eleven;twelve;thirteen;"
+    "fourteen;fifteen;sixteen;seventeen;eighteen;nineteen;twenty;thirty;forty|fourty;fifty;"
+    "sixty;seventy;eighty;ninety";
 static const char ordinals[] =
-    "zeroth;first;second;thirds?;fourths?;fifths?;sixths?;sevenths?;eighths?;ninths?;tenths?;"
+    "zeroth;first;second;thirds?;fourths?;fifths?;sixths?;sevenths?;eighths?;nine?ths?;tenths?;"
     "elevenths?;twelfths?;thirteenths?;fourteenths?;fifteenths?;sixteenths?;seventeenths?;"
     "eighteenths?;nineteenths?;twentieths?;thirtieths?;fortieths?;fiftieths?;sixtieths?;"
     "seventieths?;eightieths?;ninetieths?";
 
 static const char scales[] = "thousand|thousandth|grand;lakhs?;millions?|millionth|mil|mn|mln;crores?;"
-                             "billions?|billionth|bn;trillions?|trillionth|tn;quadrillion";
+                             "billions?|billionth|bn|bln;trillions?|trillionth|tn|tln;quadrillion";
 static const uint8_t scale_exponents[] = {3, 5, 6, 7, 9, 12, 15};
 
 static const char vulgar_fractions[] = "½;⅓;⅔;¼;¾;⅕;⅖;⅗;⅘;⅙;⅚;⅛;⅜;⅝;⅞";
 static const char vulgar_tops[] = "112131234151357", vulgar_bottoms[] = "233445555668888";
+
+#define PLURAL_PARTS "thirds|quarters|fifths|eighths|tenths"
 
 static bool ends_with(const nd_scan *scan, int end, char letter) {
     nd_str word = nd_token_text(scan, end - 1);
@@ -65,10 +68,10 @@ static bool read_slashed(const nd_scan *scan, int *at, nd_ratio *value) {
     int first = *at, top = nd_digits_value(scan, first), bottom = nd_digits_value(scan, first + 2);
     if (top < 0 || bottom < 0 || !nd_joins_digits(scan, first + 1, "/|⁄")) return false;
     if (nd_joins_digits(scan, first + 3, "/|.") || nd_joins_digits(scan, first - 1, "/")) return false;
-    /* Two readings, as in 120/80, or a mark out of the parameter's maximum, as in 4/5. */
+    /* Two readings, as in 120/80, or a mark out of a maximum, as in 4/5. */
     bool counted = scan->want->kind == ND_WANT_INTEGER && !scan->want->unit;
     if (nd_is_divided(scan, first, first + 1, first + 3) || (counted && top > bottom) ||
-        (bottom >= 5 && bottom == scan->want->maximum))
+        (bottom >= 5 && (bottom == scan->want->maximum || scan->want->unit == ND_RATING)))
         return false;
     *value = nd_ratio_of(top, (uint64_t)bottom, 0);
     *at += 3;
@@ -97,6 +100,7 @@ bool nd_read_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
         bool plural = ends_with(scan, next, 's');
         /* "Two half hours" counts halves, "three quarter inch" does not, and "one hundredth" is a rank. */
         if (top < 0 ? plural || row > 1 : !plural && top != 1 && !(top == 3 && row == 1)) return false;
+        if (lookup_joined(scan, &(int){next}, "life|lives|marathon|time|term|board") >= 0) return false;
         if (row > 1 && !plural && !nd_starts(scan, next, "of")) return false;
     } else {
         row = lookup_joined(scan, &next, ordinals);
@@ -159,6 +163,14 @@ static int read_below_hundred(const nd_scan *scan, int *at, bool before_time, bo
     return value;
 }
 
+/* "Point five" is a number, and "cue point five" a place. */
+static bool starts_with_point(const nd_scan *scan, int at) {
+    if (!nd_starts(scan, at, "point|oh point") || (scan->want->kind == ND_WANT_INTEGER && !scan->want->unit))
+        return false;
+    return nd_token_at(scan, at - 1).kind != ND_TOKEN_WORD || nd_is_pointed(scan, at, at + 1) ||
+           nd_follows(scan, at, "to|at|of|by|for|is|be|it|that|and|or|with|about|add|minus|negative|plus");
+}
+
 /* What may stand before "thousand": "three hundred and five", "two and a half", "a dozen", 1.5. */
 static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number *number) {
     static const char multipliers[] = "hundred|hundredth|dozen|thousand|thousandth|million|millionth|billion|trillion";
@@ -178,7 +190,7 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
         group.value = nd_whole(2);
         if (!nd_starts(scan, next + 1, "the|them|these|those|my")) nd_take(scan, &next, "of");
         if (nd_follows(scan, next, "pair of")) return false; /* A pair of shoes is one item or two. */
-    } else if (nd_starts(scan, next, "point|oh point") && !nd_follows(scan, next, "the|a|at|to|set|data|way")) {
+    } else if (starts_with_point(scan, next)) {
         nd_take(scan, &next, "oh");
         group.value = nd_whole(0);
         if (!add_decimals(scan, &next, &group.value)) return false;
@@ -197,7 +209,8 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
         small = joined && nd_digit_count(scan, end) && nd_digit_count(scan, end) < 3
                     ? nd_digits_value(scan, end++)
                     : read_below_hundred(scan, &end, before_time, &ordinal);
-        if (!group.ordinal && small > 0 && !nd_starts(scan, end, "hundred") && !nd_is_divided(scan, *at, next, end)) {
+        if (!group.ordinal && small > 0 && !nd_starts(scan, end, "hundred|" PLURAL_PARTS) &&
+            !nd_is_divided(scan, *at, next, end)) {
             group.value = nd_ratio_add(group.value, nd_whole(small));
             group.ordinal = ordinal;
             next = end;
@@ -218,19 +231,21 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
 static int read_scale(const nd_scan *scan, int *at, int first, nd_ratio group) {
     int row = lookup_joined(scan, at, scales);
     if (row >= 0) return scale_exponents[row];
-    nd_dimension wanted = nd_dimension_of(scan->want->unit);
+    nd_dimension wanted = nd_wanted_dimension(scan->want);
     bool money = scan->want->money || wanted == ND_MONEY || nd_follows(scan, first, ND_CURRENCY_SIGNS);
     int next = *at;
     row = nd_lookup(scan, &next, "k;m|mm;b");
-    if (row < 0 || (nd_digit_count(scan, next) && nd_token_at(scan, next).glued)) return 0;
+    if (row < 0 || nd_starts(scan, next, "=") || (nd_digit_count(scan, next) && nd_token_at(scan, next).glued))
+        return 0;
+    bool glued = nd_token_at(scan, *at).glued, capital = nd_is_upper(nd_token_text(scan, *at).data[0]);
     if (row == 0) {
-        if (wanted == ND_LENGTH || wanted == ND_DATA_RATE) return 0;
-        if (wanted == ND_TEMPERATURE ? !nd_ratio_less(group, nd_whole(10)) || scan->want->unit != ND_KELVIN
-                                     : !money && !nd_ratio_less(group, nd_whole(1000)))
-            return 0;
+        if (wanted == ND_LENGTH || wanted == ND_SPEED || wanted == ND_DATA_RATE) return 0;
+        /* A lamp may be 2.7k, but 4 K and 300K are kelvins. */
+        if (wanted == ND_TEMPERATURE && (capital || !nd_ratio_less(group, nd_whole(10)))) return 0;
+        if (!money && ((capital && !glued) || !nd_ratio_less(group, nd_whole(1000)))) return 0;
     } else if (!money && !nd_starts(scan, next, "dollars|euros|pounds|people|users|views|" ND_CURRENCY_CODES)) {
-        bool capital = nd_str_is(nd_token_text(scan, *at), "M") && nd_token_at(scan, *at).glued;
-        if (!capital || (wanted && wanted != ND_RESISTANCE)) return 0;
+        bool mega = glued && nd_str_is(nd_token_text(scan, *at), "M") && !nd_ratio_less(group, nd_whole(1));
+        if (!mega || (wanted && wanted != ND_RESISTANCE)) return 0;
     }
     *at = next;
     return 3 * (row + 1);
@@ -244,6 +259,7 @@ static bool read_scaled(const nd_scan *scan, int *at, bool before_time, nd_numbe
     for (int more = scale; more; more = read_scale(scan, &next, first, number->value)) {
         number->value = nd_ratio_multiply(number->value, nd_ratio_of(1, 1, more));
         number->fraction = false;
+        number->scaled = true;
         number->ordinal = ends_with(scan, next, 'h') && more != 5;
         scale = more;
     }
@@ -256,10 +272,10 @@ static bool read_scaled(const nd_scan *scan, int *at, bool before_time, nd_numbe
         if (!read_group(scan, &end, before_time, &group) || nd_is_divided(scan, first, next, end)) break;
         int lower = group.ordinal ? 0 : read_scale(scan, &end, first, group.value);
         if (group.fraction && !lower) {
-            if (!nd_follows(scan, end, "and a half")) break;
+            if (!nd_follows(scan, start, "and") || nd_starts(scan, end, "of|an?|the")) break;
             lower = scale;
-        } else if (!lower &&
-                   (nd_digit_count(scan, start) ? !nd_follows(scan, start, "and") : comma && end - start < 2)) {
+        } else if (!lower && !nd_starts(scan, start + 1, "hundred") &&
+                   (nd_digit_count(scan, start) ? !nd_follows(scan, start, "and") : comma)) {
             break;
         }
         group.value = nd_ratio_multiply(group.value, nd_ratio_of(1, 1, lower));
@@ -284,11 +300,13 @@ static bool read_pieces(const nd_scan *scan, int *at, nd_number *number) {
         if (!pieces && nd_starts(scan, next, "oh|o")) break;
         /* The second number of "two ten minute timers" belongs to what follows it. */
         int after = end;
-        if (pieces == 1 && lookup_joined(scan, &after,
-                                         "second|minute|hour|day|night|week|month|year|dollar|pound|euro|"
-                                         "inch|foot|ounce|litre|liter|star|person|packs?|piece|clock|'") >= 0)
+        if (pieces == 1 &&
+            lookup_joined(scan, &after,
+                          "second|minute|hour|day|night|week|month|year|dollar|pound|euro|"
+                          "inch|foot|ounce|litre|liter|gallon|kilo|gram|mile|metre|meter|star|person|packs?|"
+                          "piece|sided|bed|bedroom|seater|player|page|digit|letter|clock|'") >= 0)
             break;
-        if (nd_starts(scan, end, "hundred|thousand|million|thirds|quarters|fifths|eighths|tenths")) break;
+        if (nd_starts(scan, end, "hundred|thousand|million|" PLURAL_PARTS)) break;
         for (int i = 0; i < repeats; i++, digits++) {
             if (piece > 9) nd_ratio_push_digit(&read.value, piece / 10, false), digits++;
             nd_ratio_push_digit(&read.value, piece % 10, false);
@@ -304,7 +322,28 @@ static bool read_pieces(const nd_scan *scan, int *at, nd_number *number) {
     return true;
 }
 
+/* The rest of "one over three", and where a share is wanted, of "one in six" and "3 out of 4". */
+static void divide_by_rest(const nd_scan *scan, int first, int *at, nd_number *number) {
+    bool share = nd_wanted_dimension(scan->want) == ND_SHARE;
+    if (!share && (scan->want->kind != ND_WANT_NUMBER || scan->want->unit || scan->want->money)) return;
+    int next = *at;
+    nd_number bottom;
+    if (!nd_take(scan, &next, share ? "over|in|out of" : "over") || !read_scaled(scan, &next, true, &bottom)) return;
+    /* "5 over 10 years" has a term, and "120 over 80" two readings. */
+    if (nd_dimension_of(nd_lookup_unit(scan, &(int){next}, ND_TIME)) == ND_TIME || bottom.ordinal ||
+        bottom.status != ND_VALUE_OK || !nd_ratio_less(number->value, bottom.value) ||
+        nd_is_divided(scan, first, *at, next))
+        return;
+    number->value = nd_ratio_divide(number->value, bottom.value);
+    number->fraction = true;
+    *at = next;
+}
+
 bool nd_read_number(const nd_scan *scan, int *at, bool before_time, nd_number *number) {
     if (nd_starts(scan, *at, "-")) return false;
-    return read_pieces(scan, at, number) || read_scaled(scan, at, before_time, number);
+    int first = *at;
+    if (read_pieces(scan, at, number)) return true;
+    if (!read_scaled(scan, at, before_time, number)) return false;
+    if (!number->ordinal) divide_by_rest(scan, first, at, number);
+    return true;
 }

@@ -10,6 +10,7 @@ typedef struct {
     nd_value_status status; /* NONE for digits that are no number, such as 1.2.3. */
     bool ordinal;
     bool fraction; /* Nothing but a fraction: "half", 3/4. */
+    bool scaled;   /* With "million" or the like. */
     bool paired;   /* Said in two halves, as "four fifty" is. */
 } nd_number;
 

@@ -1,4 +1,6 @@
 /* Numbers written in digits. */
+#include <stdlib.h>
+
 #include "values/number.h"
 #include "values/units.h"
 
@@ -66,9 +68,12 @@ static int spaced_end(const nd_scan *scan, int first) {
     if (nd_digit_count(scan, first) > 3 || mark_at(scan, first) == '0' || nd_digit_count(scan, first - 1)) return end;
     while (nd_joins_digits(scan, end, "'|’") && nd_digit_count(scan, end + 1) == 3) end += 2;
     if (end > first + 1) return end;
-    bool padded = false; /* "100 200 300" is a list, but no item of a list is 000. */
-    for (; nd_digit_count(scan, end) == 3; end++) padded |= mark_at(scan, end) == '0';
-    return padded && !nd_digit_count(scan, end) ? end : first + 1;
+    /* "100 200 300" is a list, but no item of a list is 000, and no list is set with no-break spaces. */
+    bool grouped = false;
+    for (; nd_digit_count(scan, end) == 3; end++)
+        grouped |= mark_at(scan, end) == '0' || scan->window.data[scan->tokens[end].start - 1] & 0x80;
+    grouped |= end > first + 2 && nd_digit_count(scan, first) == 1;
+    return grouped && !nd_digit_count(scan, end) ? end : first + 1;
 }
 
 static bool read_power(const nd_scan *scan, int *at, int *power) {
@@ -109,6 +114,19 @@ static void read_exponent(const nd_scan *scan, int *at, nd_ratio *value) {
     *at = next;
 }
 
+/* The rest of 2^10, unless the base and the power are two arguments. */
+static void raise_to_power(const nd_scan *scan, int first, int *at, nd_number *number) {
+    enum { MAX_POWER = 64 };
+    int next = *at, power;
+    if (!nd_take(scan, &next, "^") || !read_power(scan, &next, &power) || nd_is_divided(scan, first, *at, next)) return;
+    if (abs(power) > MAX_POWER || nd_joins_digits(scan, next, ".")) number->status = ND_VALUE_INVALID;
+    nd_ratio base = number->value;
+    number->value = nd_whole(1);
+    for (int i = 0; i < ND_MIN(abs(power), MAX_POWER); i++)
+        number->value = (power < 0 ? nd_ratio_divide : nd_ratio_multiply)(number->value, base);
+    *at = next;
+}
+
 bool nd_read_numeral(const nd_scan *scan, int *at, nd_number *number) {
     int first = *at, point = -1, end;
     nd_number read = {.value.bottom = 1, .status = ND_VALUE_OK};
@@ -132,6 +150,7 @@ bool nd_read_numeral(const nd_scan *scan, int *at, nd_number *number) {
             nd_ratio_push_digit(&read.value, digits[k] - '0', point >= 0 && i > point);
     }
     read_exponent(scan, &end, &read.value);
+    raise_to_power(scan, first, &end, &read);
     if (point < 0 && nd_token_at(scan, end).glued && nd_starts(scan, end, "st|nd|rd|th") &&
         !(nd_starts(scan, end, "st") && nd_dimension_of(scan->want->unit) == ND_MASS))
         read.ordinal = true, end++;

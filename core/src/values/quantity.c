@@ -11,15 +11,18 @@ static int read_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
     if (!unit) return 0;
     nd_token next = nd_token_at(scan, end);
     /* The sign of "2 $5 coupons" belongs to the next number. */
-    if (unit == ND_CURRENCY && next.glued && next.kind == ND_TOKEN_DIGITS) return 0;
+    nd_token name = nd_token_at(scan, first);
+    bool leads = next.glued || (name.kind == ND_TOKEN_MARK && !name.glued);
+    if ((unit == ND_CURRENCY && leads && next.kind == ND_TOKEN_DIGITS) || nd_starts(scan, end, "=")) return 0;
     if (nd_unit_is_doubtful(scan, first, end)) {
-        bool glued = nd_token_at(scan, first).glued, fits = nd_dimension_of(unit) == preferred;
+        /* "The 1990s" are no seconds. */
+        bool decade = unit == ND_SECOND && nd_unit_is_below(ND_HOUR, scan->want->unit);
+        bool glued = name.glued, fits = nd_dimension_of(unit) == preferred && !decade;
         bool is_word = !glued && nd_starts(scan, first, "in|a") && next.kind != ND_TOKEN_END &&
                        !nd_starts(scan, end, ".|,|x|by|and|long|wide|tall|high|deep") &&
                        !nd_str_is(nd_token_text(scan, first), "A");
-        bool is_quote =
-            nd_token_at(scan, first).kind == ND_TOKEN_MARK && (!glued || (next.glued && next.kind == ND_TOKEN_WORD));
-        bool plain = nd_starts(scan, first, "min") ||
+        bool is_quote = name.kind == ND_TOKEN_MARK && (!glued || (next.glued && next.kind == ND_TOKEN_WORD));
+        bool plain = nd_starts(scan, first, "min") || (!preferred && nd_joins_digits(scan, first, "'|’")) ||
                      (glued && nd_starts(scan, first, "h|p") && !preferred && (unit != ND_CENT || scan->want->money));
         if (is_word || is_quote || !(fits || plain)) return 0;
     }
@@ -27,13 +30,35 @@ static int read_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
     return unit;
 }
 
+/* "Hourly" is a length of time, except that interest "compounded monthly" is so 12 times a year. */
+static bool read_frequency(const nd_scan *scan, int *at, nd_dimension preferred, nd_term *term) {
+    static const struct {
+        uint8_t size, unit;
+        uint16_t in_a_year;
+    } rows[] = {{1, ND_HOUR, 8760}, {1, ND_DAY, 365}, {1, ND_WEEK, 52}, {2, ND_WEEK, 26},
+                {1, ND_MONTH, 12},  {3, ND_MONTH, 4}, {6, ND_MONTH, 2}, {1, ND_YEAR, 1}};
+    int next = *at;
+    int row = nd_lookup(scan, &next,
+                        "hourly;daily|nightly;weekly;fortnightly;monthly;quarterly;"
+                        "semi annual|semi annually|semiannual|semiannually|half yearly;yearly|annual|annually");
+    if (row < 0 || !nd_is_pointed(scan, *at, next)) return false;
+    bool timed = preferred == ND_TIME;
+    if (!timed && !nd_contains(scan, scan->clause_first, scan->clause_end, "compounds?|compounded|compounding"))
+        return false;
+    term->number = (nd_number){.value = nd_whole(timed ? rows[row].size : rows[row].in_a_year), .status = ND_VALUE_OK};
+    term->unit = timed ? rows[row].unit : 0;
+    *at = next;
+    return true;
+}
+
 /* "A" and its like, which are numbers only before a unit or when pointed at. */
 static bool read_implied(const nd_scan *scan, int *at, nd_dimension preferred, nd_term *term) {
-    static const uint8_t values[] = {1, 1, 0, 2, 3, 4};
+    static const uint8_t values[] = {1, 1, 0, 2, 3, 4, 5, 10};
     int next = *at;
     int row = nd_lookup(scan, &next,
                         "an?|another|a single|single|a pair of|pair of;once|solo|alone|just me|myself;"
-                        "no|none|nil|nothing;twice|double|both;thrice|triple|treble;quadruple");
+                        "no|none|nil|nothing|rest|at rest|from rest;twice|double|both;thrice|triple|treble;quadruple;"
+                        "fiver|a fiver;tenner|a tenner");
     if (row < 0) {
         /* "The next hour", "every week", "fortnight". */
         if (!nd_follows(scan, next, "next|last|past|coming|every|each|the|per|this") &&
@@ -45,7 +70,7 @@ static bool read_implied(const nd_scan *scan, int *at, nd_dimension preferred, n
     }
     int end = next;
     term->number = (nd_number){.value = nd_whole(row < 0 ? 1 : values[row]), .status = ND_VALUE_OK};
-    term->unit = row <= 0 ? read_unit(scan, &end, preferred) : 0;
+    term->unit = row <= 0 ? read_unit(scan, &end, preferred) : values[row] >= 5 ? ND_CURRENCY : 0;
     if (term->unit == ND_SECOND && preferred != ND_TIME) term->unit = 0, end = next;
     if (!term->unit) {
         if (!nd_is_pointed(scan, *at, next) || nd_starts(scan, next, "few|lot|bit|little|while|bunch|moment"))
@@ -75,7 +100,8 @@ static bool read_term(const nd_scan *scan, int *at, nd_dimension preferred, nd_t
         }
         int unit = term->number.ordinal ? 0 : read_unit(scan, &end, term->unit ? ND_MONEY : preferred);
         if (unit && (!term->unit || unit == ND_CURRENCY)) term->unit = unit, next = end;
-    } else if (term->unit || !read_implied(scan, &next, preferred, term)) {
+    } else if (term->unit ||
+               !(read_implied(scan, &next, preferred, term) || read_frequency(scan, &next, preferred, term))) {
         return false;
     }
     *at = term->end = next;
@@ -103,7 +129,8 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
         bool counts = nd_token_at(scan, next).kind == ND_TOKEN_WORD &&
                       !nd_starts(scan, next,
                                  "to|for|on|at|in|from|and|or|please|tall|long|each|with|then|timer|of|by|"
-                                 "into|towards?|but|so|today|tomorrow|ago|later|back|per|a|this|now");
+                                 "into|towards?|but|so|today|tomorrow|ago|later|back|per|a|this|now|under|over|after|"
+                                 "before|until|till|starting|instead|if|when|thanks|left|late|early|yesterday");
         if (!term->unit || comma || counts || (joined && dimension != ND_MONEY && dimension != ND_TIME) ||
             nd_token_at(scan, term->first).kind == ND_TOKEN_MARK || nd_starts(scan, term->first, "an?|no|once|twice") ||
             nd_joins_digits(scan, other, ":|/") ||
@@ -121,7 +148,14 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
     return true;
 }
 
-/* 1:30:00, or 1:30 as minutes and seconds for a parameter in seconds and as hours and minutes for any other. */
+/* Whether the two numbers of 1:30, at `first`, are minutes and seconds and not hours and minutes. */
+static bool starts_with_minutes(const nd_scan *scan, int first) {
+    if (scan->want->unit != ND_MINUTE) return nd_unit_is_below(scan->want->unit, ND_MINUTE);
+    if (nd_is_divided(scan, first, first + 1, first + 3)) return scan->pointed == first;
+    return nd_digits_value(scan, first) > 9;
+}
+
+/* 1:30:00 or 1:30. */
 static bool read_stopwatch(const nd_scan *scan, int *at, nd_quantity *quantity) {
     int first = *at, end = first + 1, count = 1;
     if (nd_digits_value(scan, first) < 0) return false;
@@ -129,7 +163,7 @@ static bool read_stopwatch(const nd_scan *scan, int *at, nd_quantity *quantity) 
     if (count < 2) return false;
     int unit = read_unit(scan, &end, ND_TIME);
     if (count == 3 || (unit != ND_HOUR && unit != ND_MINUTE))
-        unit = count == 2 && scan->want->unit && nd_unit_is_below(scan->want->unit, ND_MINUTE) ? ND_MINUTE : ND_HOUR;
+        unit = count == 2 && starts_with_minutes(scan, first) ? ND_MINUTE : ND_HOUR;
     for (int i = 0; i < count; i++) {
         int token = first + 2 * i, value = nd_digits_value(scan, token);
         nd_number number = {.value = nd_whole(value), .status = i && value > 59 ? ND_VALUE_INVALID : ND_VALUE_OK};
@@ -141,8 +175,12 @@ static bool read_stopwatch(const nd_scan *scan, int *at, nd_quantity *quantity) 
     return true;
 }
 
-/* A hyphen in a range or an id is no sign, nor is the "minus" of a subtraction. */
+/* A hyphen in a range or an id is no sign, nor is the "minus" of a subtraction, unless a coefficient follows. */
 static bool read_sign(const nd_scan *scan, int *at) {
+    if (nd_is_pointed(scan, *at, *at + 1) && nd_take(scan, at, "plus|positive")) return false;
+    if (nd_starts(scan, *at, "minus|" ND_DASH) &&
+        nd_contains(scan, scan->clause_first, scan->clause_end, "x^2|x^3|x²|x³|x**2|x squared|x cubed"))
+        return nd_take(scan, at, "minus|" ND_DASH);
     nd_token sign = nd_token_at(scan, *at), before = nd_token_at(scan, *at - 1);
     int previous = *at - 1;
     if (sign.kind == ND_TOKEN_WORD) {
@@ -171,6 +209,8 @@ bool nd_read_quantity(const nd_scan *scan, int *at, nd_dimension preferred, nd_q
     if (nd_take(scan, &next, "below zero|below 0|under zero") ||
         (ends && !nd_starts(scan, next + 1, "the|that|freezing|normal|what|my") && nd_take(scan, &next, "below")))
         quantity->negative = true;
+    if (scan->want->unit == ND_COORDINATE)
+        quantity->negative |= nd_lookup(scan, &next, "N|E|north|east;S|W|south|west") == 1;
     terms[0].first = *at;
     *at = terms[quantity->count - 1].end = next;
     return true;

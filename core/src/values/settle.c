@@ -18,16 +18,29 @@ static bool clause_has(const nd_scan *scan, const char *phrases) {
     return nd_contains(scan, scan->clause_first, scan->clause_end, phrases);
 }
 
+/* "Who called", "I ordered". */
+static bool is_past_verb(const nd_scan *scan, int at) {
+    nd_str word = nd_token_text(scan, at);
+    return word.length > 4 && !memcmp(word.data + word.length - 2, "ed", 2) && word.data[word.length - 3] != 'e' &&
+           nd_follows(scan, at, "i|we|he|she|they|who") &&
+           !nd_starts(scan, at, "wanted|wondered|hoped|needed|decided|promised|agreed|planned|invited|moved|changed");
+}
+
 static bool is_about_past(const nd_scan *scan) {
     static const char cues[] =
         "since|ago|last|yesterday|was|were|did|didn|spent|paid|bought|happened|born|went|ate|drank|slept|ran|walked|"
-        "took|received|earned|sold|missed|history|transactions|statements?|so far;"
+        "took|received|earned|sold|missed|history|transactions|statements?|so far|came|usage|totals|"
+        "footage|logs|logged|recorded|recordings|spending|historical;"
         "was wondering|was hoping|was thinking|were thinking|were hoping|last name|last day|last minute|last train|"
         "last bus|last flight|last one|last for|to last|will last|should last";
     if (scan->want->past) return true;
-    if (clause_has(scan, "remind|reminder|schedule|reschedule|postpone|book|reserve|will")) return false;
+    if (clause_has(scan, "remind|reminder|scheduled?|reschedule|postpone|book|booked|reserved?|will|upcoming"))
+        return false;
     for (int at = scan->clause_first; at < scan->clause_end; at++) {
         int end = at;
+        /* What follows the date's own phrase is a reason: "cancel Tuesday, I paid already". */
+        if (at > scan->pointed && nd_starts(scan, at, ",|because") && !nd_digit_count(scan, at + 1)) break;
+        if (is_past_verb(scan, at)) return true;
         /* "The last Friday of May" is not in the past. */
         if (nd_lookup(scan, &end, cues) == 0 && !(nd_starts(scan, at, "last") && nd_starts(scan, at + 2, "of|in")))
             return true;
@@ -156,9 +169,11 @@ static int guess_time(const context *c, const nd_moment *moment) {
     if (part) return in_daypart(clock, part->daypart);
     int morning = clock->hour % 12 * HOUR + clock->seconds, evening = morning + HALF_DAY;
     if (clock->hour == 12) return evening;
-    if (clause_has(scan, "dinner|supper|drinks|bed|bedtime|party|movie|film|concert|sunset|nap"))
-        if (!clause_has(scan, "wake|waking|get up|out of bed") || clause_has(scan, "nap")) return evening;
-    if (clause_has(scan, "wake|waking|wakeup|get up|get me up|breakfast|sunrise")) return morning;
+    bool rising = clause_has(scan, "wake|waking|woke|wakeup|get up|got up|be up|get me up|out of bed") &&
+                  !clause_has(scan, "nap");
+    if (!rising && clause_has(scan, "dinner|supper|drinks|bed|bedtime|party|movie|film|concert|sunset|nap"))
+        return evening;
+    if (rising || clause_has(scan, "breakfast|sunrise|dawn")) return morning;
     bool today = dated ? settle_day(c, dated) == nd_today(scan) : scan->want->kind == ND_WANT_DATETIME;
     bool passed = today && !c->past && morning <= seconds_now(scan) && (dated || evening > seconds_now(scan));
     if (clause_has(scan, "alarms?")) return passed && dated ? evening : morning;
@@ -303,6 +318,10 @@ static nd_value clock_part(const context *c, const nd_moment *moment, nd_tokens 
         return (nd_value){0};
     if (want->part == ND_PART_MINUTE && moment->clock.bare && words.end == words.first + 1 && !shared &&
         nd_digit_count(scan, words.first) < 3)
+        return (nd_value){0};
+    /* Minutes that come before the colon are followed by seconds. */
+    if (want->part == ND_PART_MINUTE && scan->pointed == words.first && nd_joins_digits(scan, words.first + 1, ":") &&
+        want->plural && nd_is_claimed(scan, words.first + 1, words.end))
         return (nd_value){0};
     int time = (settle_time(c, moment) + ND_DAY_SECONDS) % ND_DAY_SECONDS, hour = time / HOUR;
     if (want->maximum == 12) hour = (hour + 11) % 12 + 1;

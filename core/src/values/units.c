@@ -4,7 +4,7 @@
 enum { SI, US, CALENDAR, BINARY, OTHER };
 
 /* Dimension, system, size as top / bottom * 10^exponent, and names. Where two rows share a name and neither has the
- * preferred dimension, the first wins. */
+ * preferred dimension, the first wins. Areas, volumes, speeds and accelerations are also found by their size. */
 // clang-format off
 #define UNITS(X) \
     X(TIME, SI, 1, 1, 0, "seconds?|secs?|s") \
@@ -35,6 +35,16 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(LENGTH, SI, 1, 1, 0, "meters?|metres?|m") \
     X(LENGTH, SI, 1, 1, -2, "centimeters?|centimetres?|cms?") \
     X(LENGTH, SI, 1, 1, 3, "kilometers?|kilometres?|kms?|k") \
+    X(ANGLE, OTHER, 17453292519943, 1, -15, "") \
+    X(NO_DIMENSION, SI, 1, 1, 0, "") \
+    X(NO_DIMENSION, SI, 1, 1, 0, "") \
+    X(NO_DIMENSION, SI, 1, 1, 3, "") \
+    X(NO_DIMENSION, SI, 1, 1, 6, "") \
+    X(NO_DIMENSION, SI, 1, 1, 9, "") \
+    X(ANGLE, SI, 1, 1, 0, "radians?|rad") \
+    X(MOLARITY, SI, 1, 1, 0, "molar|molarity|mol/l|moles? per liter|moles? per litre|M") \
+    X(MOLARITY, SI, 1, 1, -3, "millimolar|mmol/l|mM") \
+    X(MOLARITY, SI, 1, 1, -6, "micromolar|µM|μM|uM") \
     X(LENGTH, SI, 1, 1, -3, "millimeters?|millimetres?|mm") \
     X(LENGTH, SI, 1, 1, -1, "decimeters?|decimetres?") \
     X(LENGTH, SI, 1, 1, -6, "micrometers?|micrometres?|microns?|µm|μm") \
@@ -42,6 +52,8 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(LENGTH, US, 9144, 1, -4, "yards?|yds?") \
     X(LENGTH, US, 1609344, 1, -3, "miles?|mi") \
     X(LENGTH, OTHER, 1852, 1, 0, "nautical miles?|nmi") \
+    X(LENGTH, OTHER, 149597870700, 1, 0, "astronomical units?|AU") \
+    X(LENGTH, CALENDAR, 9460730472580800, 1, 0, "light years?|lightyears?") \
     X(TIME, SI, 1, 1, -3, "milliseconds?|millisecs?|millis|msecs?|ms") \
     X(TIME, SI, 1, 1, -6, "microseconds?|µs|μs") \
     X(TIME, SI, 1, 1, -9, "nanoseconds?|ns") \
@@ -53,8 +65,12 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(VOLUME, SI, 1, 1, 0, "liters?|litres?|ltrs?|l") \
     X(VOLUME, SI, 1, 1, -1, "deciliters?|decilitres?|dl") \
     X(VOLUME, SI, 1, 1, -2, "centiliters?|centilitres?|cl") \
-    X(VOLUME, SI, 1, 1, -3, "milliliters?|millilitres?|mls?|cc|cubic centimeters?|cubic centimetres?") \
-    X(VOLUME, SI, 1, 1, 3, "cubic meters?|cubic metres?|m3|m³") \
+    X(VOLUME, SI, 1, 1, -3, "milliliters?|millilitres?|mls?|cc") \
+    X(VOLUME, SI, 1, 1, 3, "") \
+    X(VOLUME, SI, 1, 1, -6, "microliters?|microlitres?|µl|μl") \
+    X(VOLUME, US, 16387064, 1, -9, "") \
+    X(VOLUME, US, 28316846592, 1, -9, "") \
+    X(VOLUME, US, 764554857984, 1, -9, "") \
     X(VOLUME, US, 3785411784, 1, -9, "gallons?|gal") \
     X(VOLUME, US, 3785411784, 4, -9, "quarts?|qt") \
     X(VOLUME, US, 3785411784, 8, -9, "pints?") \
@@ -62,18 +78,29 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(VOLUME, US, 3785411784, 128, -9, "fluid ounces?|fl.? oz|floz|ounces?|oz") \
     X(VOLUME, US, 3785411784, 256, -9, "tablespoons?|tbsp") \
     X(VOLUME, US, 3785411784, 768, -9, "teaspoons?|tsp") \
-    X(AREA, SI, 1, 1, 0, "square meters?|square metres?|sq.? m|sqm|m2|m²") \
+    X(AREA, SI, 1, 1, 0, "sqm") \
+    X(AREA, SI, 1, 1, -4, "") \
+    X(AREA, SI, 1, 1, -6, "") \
     X(AREA, SI, 1, 1, 4, "hectares?") \
-    X(AREA, SI, 1, 1, 6, "square kilometers?|square kilometres?|sq.? km|km2|km²") \
-    X(AREA, US, 9290304, 1, -8, "square foot|square feet|sq.? ft|sqft|ft2|ft²") \
+    X(AREA, SI, 1, 1, 6, "") \
+    X(AREA, US, 9290304, 1, -8, "sqft") \
+    X(AREA, US, 64516, 1, -8, "") \
+    X(AREA, US, 83612736, 1, -8, "") \
     X(AREA, US, 40468564224, 1, -7, "acres?") \
-    X(AREA, US, 2589988110336, 1, -6, "square miles?|sq.? mi") \
-    X(SPEED, SI, 1, 1, 0, "meters? per second|metres? per second|meters? a second|metres? a second|m/s|mps") \
-    X(SPEED, OTHER, 5, 18, 0, "kilometers? per hour|kilometres? per hour|kilometers? an hour|kilometres? an hour|" \
-      "km per hour|km an hour|km/hr?|kmp?h|kph") \
-    X(SPEED, US, 44704, 1, -5, "miles? per hour|miles? an hour|mph") \
-    X(SPEED, US, 3048, 1, -4, "feet per second|ft/s") \
+    X(AREA, US, 2589988110336, 1, -6, "") \
+    X(SPEED, SI, 1, 1, 0, "mps") \
+    X(SPEED, SI, 1, 1, 3, "") \
+    X(SPEED, SI, 1, 1, -2, "") \
+    X(SPEED, OTHER, 5, 18, 0, "kmp?h|kph") \
+    X(SPEED, US, 44704, 1, -5, "mph") \
+    X(SPEED, US, 3048, 1, -4, "") \
     X(SPEED, CALENDAR, 463, 900, 0, "knots?|kts?") \
+    X(ACCELERATION, SI, 1, 1, 0, "") \
+    X(ACCELERATION, SI, 1, 1, -2, "") \
+    X(ACCELERATION, US, 3048, 1, -4, "") \
+    X(FORCE, SI, 1, 1, 0, "newtons?|N") \
+    X(FORCE, SI, 1, 1, 3, "kilonewtons?|kN") \
+    X(FORCE, US, 44482216, 1, -7, "pounds?|lbs?|lbf|pounds? force") \
     X(DATA, SI, 1, 1, 0, "bytes?") \
     X(DATA, SI, 1, 1, 3, "kilobytes?|kb") \
     X(DATA, SI, 1, 1, 6, "megabytes?|megs?|mb|m") \
@@ -125,7 +152,8 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(POWER, US, 7457, 1, -1, "horsepower|hp") \
     X(ENERGY, SI, 1, 1, 0, "joules?|j") \
     X(ENERGY, SI, 1, 1, 3, "kilojoules?|kj") \
-    X(ENERGY, SI, 1, 1, 6, "megajoules?|mj") \
+    X(ENERGY, SI, 1, 1, 6, "megajoules?|Mj") \
+    X(ENERGY, SI, 1, 1, -3, "millijoules?|mj") \
     X(ENERGY, OTHER, 36, 1, 2, "watt hours?|wh") \
     X(ENERGY, OTHER, 36, 1, 5, "kilowatt hours?|kwh") \
     X(ENERGY, OTHER, 36, 1, 8, "megawatt hours?|mwh") \
@@ -135,6 +163,7 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(PRESSURE, SI, 1, 1, 3, "kilopascals?|kpa") \
     X(PRESSURE, SI, 1, 1, 5, "bar") \
     X(PRESSURE, SI, 1, 1, 6, "megapascals?|mpa") \
+    X(PRESSURE, SI, 1, 1, 9, "gigapascals?|gpa") \
     X(PRESSURE, OTHER, 101325, 1, 0, "atmospheres?|atm") \
     X(PRESSURE, US, 6894757, 1, -3, "psi")
 // clang-format on
@@ -154,7 +183,17 @@ nd_dimension nd_dimension_of(int unit) {
     return (nd_dimension)units[unit].dimension;
 }
 
-int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
+nd_dimension nd_wanted_dimension(const nd_want *want) {
+    return want->unit == ND_DEGREE ? ND_TEMPERATURE : nd_dimension_of(want->unit);
+}
+
+static nd_ratio size_of(int unit, bool binary) {
+    if (binary && units[unit].dimension == ND_DATA && units[unit].system == SI)
+        return nd_whole(INT64_C(1) << (units[unit].exponent / 3 * 10));
+    return nd_ratio_of(units[unit].top, units[unit].bottom, units[unit].exponent);
+}
+
+static int lookup_name(const nd_scan *scan, int *at, nd_dimension preferred) {
     const char *table = unit_names;
     int first = *at, best = 0;
     for (int unit = 1; table; unit++) {
@@ -162,7 +201,55 @@ int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
         bool fitter = best && nd_dimension_of(unit) == preferred && nd_dimension_of(best) != preferred;
         if (end > *at || (end == *at && fitter)) *at = end, best = unit;
     }
-    if (best != ND_DEGREE) return best;
+    return best;
+}
+
+static int unit_of_size(nd_dimension dimension, nd_ratio size) {
+    for (int unit = 1; unit < (int)ND_COUNT(units); unit++) {
+        if (units[unit].dimension != dimension) continue;
+        if (!nd_ratio_less(size, size_of(unit, false)) && !nd_ratio_less(size_of(unit, false), size)) return unit;
+    }
+    return 0;
+}
+
+/* The power that a unit is raised to. Without `bare`, the 2 of "5ft2" is left alone. */
+static int read_power(const nd_scan *scan, int *at, bool bare) {
+    int row = nd_lookup(scan, at, "^2|²|squared;^3|³|cubed");
+    if (row < 0 && bare && nd_token_at(scan, *at).glued) row = nd_lookup(scan, at, "2;3");
+    return row + 2;
+}
+
+/* A unit that is built on a length: "square feet", cm³, "miles an hour", m/s^2. */
+static int lookup_derived(const nd_scan *scan, int *at, nd_dimension preferred) {
+    int next = *at, power = nd_lookup(scan, &next, "square|sq.?;cubic|cu.?") + 2;
+    nd_skip_hyphen(scan, &next);
+    bool mark = nd_token_at(scan, next).kind == ND_TOKEN_MARK;
+    int length = lookup_name(scan, &next, ND_LENGTH);
+    if (mark || nd_dimension_of(length) != ND_LENGTH) return 0;
+    if (power == 1)
+        power = read_power(scan, &next, preferred != ND_TIME && (preferred != ND_LENGTH || length != ND_FOOT));
+
+    nd_ratio size = size_of(length, false), square = nd_ratio_multiply(size, size);
+    nd_dimension dimension = power == 2 ? ND_AREA : ND_VOLUME;
+    if (power > 1) {
+        size = power == 2 ? square : nd_ratio_multiply(nd_ratio_multiply(square, size), nd_whole(1000));
+    } else {
+        int time = nd_take(scan, &next, "per|/|an?") ? lookup_name(scan, &next, ND_TIME) : 0;
+        if (nd_dimension_of(time) != ND_TIME) return 0;
+        bool twice = read_power(scan, &next, true) == 2 || nd_take(scan, &next, "per second|/s");
+        for (int i = 0; i <= twice; i++) size = nd_ratio_divide(size, size_of(time, false));
+        dimension = twice ? ND_ACCELERATION : ND_SPEED;
+    }
+    int unit = unit_of_size(dimension, size);
+    if (unit) *at = next;
+    return unit;
+}
+
+int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
+    int unit = lookup_derived(scan, at, preferred);
+    if (!unit) unit = lookup_name(scan, at, preferred);
+    if (unit != ND_DEGREE) return unit;
+    if (preferred == ND_ANGLE) return ND_ARC_DEGREE;
     int end = *at, scale = nd_lookup(scan, &end, "celsius|centigrade|celcius|c;fahrenheit|farenheit|f;kelvin|k");
     *at = end;
     return scale < 0 ? ND_DEGREE : ND_CELSIUS + scale;
@@ -171,7 +258,7 @@ int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
 bool nd_unit_is_doubtful(const nd_scan *scan, int first, int end) {
     nd_token token = nd_token_at(scan, first);
     if (end - first == 1 && token.kind == ND_TOKEN_WORD && token.end - token.start == 1) return true;
-    return nd_follows(scan, end, "in|st|min|mo|ma|pa|bar|gal|cal|'|’|\"|”") && end - first <= 1;
+    return nd_follows(scan, end, "in|st|min|mo|ma|pa|gpa|bar|gal|cal|rad|'|’|\"|”") && end - first <= 1;
 }
 
 int nd_minor_unit(int unit) {
@@ -185,12 +272,6 @@ int nd_minor_unit(int unit) {
     case ND_METRE: return ND_CENTIMETRE;
     default: return 0;
     }
-}
-
-static nd_ratio size_of(int unit, bool binary) {
-    if (binary && units[unit].dimension == ND_DATA && units[unit].system == SI)
-        return nd_whole(INT64_C(1) << (units[unit].exponent / 3 * 10));
-    return nd_ratio_of(units[unit].top, units[unit].bottom, units[unit].exponent);
 }
 
 bool nd_unit_is_below(int a, int b) {

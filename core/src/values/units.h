@@ -28,6 +28,10 @@ typedef enum {
     ND_INDUCTANCE,
     ND_CHARGE,
     ND_PRESSURE,
+    ND_ACCELERATION,
+    ND_FORCE,
+    ND_ANGLE,
+    ND_MOLARITY,
 } nd_dimension;
 
 /* The units that the grammars name, which are the first rows of the table. */
@@ -58,12 +62,22 @@ enum {
     ND_METRE,
     ND_CENTIMETRE,
     ND_KILOMETRE,
+    ND_ARC_DEGREE,
+    /* The rest have no name in speech, and say how a parameter's numbers are to be read. */
+    ND_COORDINATE, /* South and west are negative. */
+    ND_RATING,     /* 4/5 is 4. */
+    ND_THOUSANDS,
+    ND_MILLIONS,
+    ND_BILLIONS,
 };
 
 #define ND_CURRENCY_SIGNS "$|us$|a$|c$|r$|nz$|hk$|£|€|¥|₹|₩|₽|₺|₪|₦|฿|rs|rs.|" ND_CURRENCY_CODES
 #define ND_CURRENCY_CODES "usd|eur|gbp|jpy|cny|rmb|inr|cad|aud|nzd|chf|sek|nok|dkk|mxn|brl|zar|krw|sgd|hkd|pln|aed"
 
 nd_dimension nd_dimension_of(int unit);
+
+/* The dimension that a parameter's words are read in. One in plain degrees reads temperatures, and converts none. */
+nd_dimension nd_wanted_dimension(const nd_want *want);
 
 /* The unit named at `*at`, which moves past it; or 0. A name with several meanings takes the `preferred` one. */
 int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred);
