@@ -29,12 +29,23 @@ class Share:
 
 # A written source is the corpus files whose names start with it.
 SHARES = {
-    "devices": Share(20, 14),
-    "services": Share(22, 14),
-    "api": Share(12),
-    "passages": Share(7, 5, 0),
-    "templates": Share(6, 12, 0.2),
-    "sealtools": Share(7),
+    "devices": Share(24, 16),
+    "services": Share(20, 16),
+    "api": Share(15, 14),
+    "contrast": Share(7, 18, 0.08),
+    "passages": Share(6, 5, 0),
+    "templates": Share(3, 14, 0.2),
+    "sealtools": Share(4, 8, 0.1),
+    "sealtools_schemas": Share(2, 12, 0.25),
+    "nestools": Share(1.5, 4, 0),
+    "hammerbench": Share(1.5),
+    "toolrl": Share(0.4, 6),
+    "acebench": Share(0.6, 6),
+    "callnavi": Share(0.5),
+    "glaive": Share(0.2),
+    "topv2": Share(3, 18),
+    "sgd": Share(2, 14, 0.05),
+    "snips": Share(1.2, 16),
 }
 
 

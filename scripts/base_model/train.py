@@ -18,7 +18,7 @@ from .backbone import from_backbone
 from .mix import Mix
 
 REPORT_STEPS = 50
-SAVE_STEPS = 250
+SAVE_STEPS = 200
 
 
 def train(start: str, imported: Path | None, work: Path, schedule: Schedule) -> Path:
@@ -34,7 +34,7 @@ def train(start: str, imported: Path | None, work: Path, schedule: Schedule) -> 
     stops: list[int] = []
     signal.signal(signal.SIGTERM, lambda number, _: stops.append(number))
     sums, since = Counter[str](), time.monotonic()
-    for figures in trainer.run(Mix(imported)):
+    for figures in trainer.run(Mix(imported), spare_core=not torch.cuda.is_available()):
         sums.update(figures)
         if trainer.step % REPORT_STEPS == 0:
             requests, tokens, seconds = sums.pop("requests"), sums.pop("tokens"), time.monotonic() - since

@@ -1,12 +1,14 @@
 /* Shows the trainer and the tests what the reader is given, so that the layout is written once. These functions are
  * not part of the public API: python/needle/train/layout.py is their caller, and documents the JSON. */
-#include "agent/model.h"
+#include "agent/agent.h"
 #include "layout/pairing.h"
 
 NEEDLE_API int32_t needle_inspect_tokens(const needle_model *model, const char *text, size_t length, int32_t *rows,
                                          int32_t capacity);
 NEEDLE_API needle_status needle_inspect_layout(const needle_model *model, const char *query, size_t length,
                                                needle_output *output);
+/* What the last confidence was worked out from, for calibration. Returns how many doubts there are. */
+NEEDLE_API int32_t needle_inspect_doubts(const needle_agent *agent, float *doubts, int32_t capacity);
 
 int32_t needle_inspect_tokens(const needle_model *model, const char *text, size_t length, int32_t *rows,
                               int32_t capacity) {
@@ -168,4 +170,9 @@ needle_status needle_inspect_layout(const needle_model *model, const char *query
     }
     nd_arena_free(&in.arena);
     return status;
+}
+
+int32_t needle_inspect_doubts(const needle_agent *agent, float *doubts, int32_t capacity) {
+    memcpy(doubts, agent->doubts.of, (size_t)ND_MIN(capacity, ND_DOUBT_COUNT) * sizeof(float));
+    return ND_DOUBT_COUNT;
 }

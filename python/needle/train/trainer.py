@@ -15,6 +15,7 @@ from .layers import Linear, round_to_int4
 from .layout import Layout
 from .lesson import teach
 from .network import Reader
+from .spare import Figures, Spare
 
 Sampler = Callable[[Random], Sequence[App]]
 """Draws one step's apps, each with a few examples."""
@@ -82,17 +83,33 @@ class Trainer:
         )
         os.replace(partial, self.checkpoint)
 
-    def run(self, sample: Sampler) -> Iterator[dict[str, float]]:
-        """Yields each step's figures. A step's examples depend on its number alone, so resuming changes nothing."""
-        while self.step < self.schedule.steps:
-            random = Random(self.step)
-            for group in self.optimizer.param_groups:
-                group["lr"] = self.schedule.rate * group["pace"] * self.schedule.scale(self.step)
-            self.reader.prepare(self.dtype, self.step >= self.schedule.quantised_from)
-            outcome = teach(self.reader, self.layout, sample(random), random)
-            outcome.loss.backward()  # type: ignore[no-untyped-call]
-            torch.nn.utils.clip_grad_norm_(self.reader.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
-            self.optimizer.step()
-            self.optimizer.zero_grad()
-            self.step += 1
-            yield outcome.figures
+    def _backward(self, sample: Sampler, step: int, random: Random) -> Figures:
+        self.reader.prepare(self.dtype, step >= self.schedule.quantised_from)
+        outcome = teach(self.reader, self.layout, sample(random), random)
+        outcome.loss.backward()  # type: ignore[no-untyped-call]
+        return outcome.figures
+
+    def _descend(self) -> None:
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.schedule.rate * group["pace"] * self.schedule.scale(self.step)
+        torch.nn.utils.clip_grad_norm_(self.reader.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        self.step += 1
+
+    def run(self, sample: Sampler, spare_core: bool = False) -> Iterator[Figures]:
+        """Yields each step's figures. Without `spare_core`, a step's examples depend on its number alone, so a run can
+        be repeated exactly and resuming changes nothing."""
+        spare = None
+        if spare_core:
+            torch.set_num_threads(1)
+            trained = [parameter for parameter in self.reader.share_memory().parameters() if parameter.requires_grad]
+            spare = Spare(trained, lambda step: self._backward(sample, step, Random(f"spare {step}")), self.step)
+        try:
+            while self.step < self.schedule.steps:
+                figures = (spare and spare.take(self.step)) or self._backward(sample, self.step, Random(self.step))
+                self._descend()
+                yield figures
+        finally:
+            if spare:
+                spare.close()

@@ -1,0 +1,92 @@
+#include "agent/amend.h"
+
+enum { DATE_LENGTH = sizeof "2027-03-10" - 1 };
+
+static int likeness(const nd_draft *a, const nd_draft *b) {
+    int same = 0;
+    for (const nd_filler *ours = a->fillers; ours; ours = ours->next)
+        for (const nd_filler *theirs = b->fillers; theirs; theirs = theirs->next)
+            same +=
+                ours->slot == theirs->slot && ours->value && theirs->value && nd_json_equal(ours->value, theirs->value);
+    return same;
+}
+
+/* The earlier call to the same tool that it most resembles, or null. Of two alike, one that lacked something. */
+static const nd_draft *original_of(const nd_draft *before, const nd_draft *draft) {
+    const nd_draft *original = NULL;
+    int best = 0;
+    for (; before; before = before->next) {
+        int score = before->form == draft->form ? 2 * likeness(before, draft) + (before->stage == ND_HELD) : -1;
+        if (score >= best) original = before, best = score;
+    }
+    return original;
+}
+
+static bool may_be_made(const nd_draft *draft) {
+    return draft->stage >= ND_PROPOSED || draft->amends;
+}
+
+static bool is_said(const nd_draft *draft, int slot) {
+    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next)
+        if (filler->slot == slot && filler->source == ND_FROM_REQUEST) return true;
+    return false;
+}
+
+static bool gives(const nd_work *work, nd_str words, nd_want_kind kind) {
+    for (size_t at = 0; at < words.length; at++) {
+        if (at && !nd_is_space(words.data[at - 1])) continue;
+        nd_pointer pointer = {.text = words, .offset = at, .clause = {0, words.length}};
+        if (nd_value_read(&(nd_want){.kind = kind}, &work->setting, &pointer).status != ND_VALUE_NONE) return true;
+    }
+    return false;
+}
+
+/* "Make it five" keeps the day, and "no, on Friday" the time. */
+static void keep_other_half(nd_work *work, const nd_filler *old, nd_filler *filler) {
+    if (!old->value || old->value->text.length <= DATE_LENGTH) return;
+    nd_str was = old->value->text, now;
+    nd_value day;
+    if (gives(work, filler->words, ND_WANT_DATE)) {
+        if (gives(work, filler->words, ND_WANT_TIME)) return;
+        nd_pointer pointer = {.text = filler->words, .offset = filler->words.length - 1};
+        day = nd_value_read(&(nd_want){.kind = ND_WANT_DATE}, &work->setting, &pointer);
+        if (day.status != ND_VALUE_OK) return;
+        now = was, was = nd_str_of(day.text);
+    } else if (filler->value && filler->value->text.length > DATE_LENGTH) {
+        now = filler->value->text;
+    } else {
+        return;
+    }
+    nd_str merged = nd_arena_copy(work->scratch, now);
+    if (merged.length) memcpy((char *)merged.data, was.data, DATE_LENGTH);
+    filler->value = nd_json_string(work->kept, merged);
+}
+
+static void inherit(nd_work *work, const nd_draft *original, nd_draft *draft, int slot, bool alone) {
+    const nd_slot *shape = &draft->form->slots[slot];
+    const nd_filler *first = nd_draft_find(original, slot);
+    if (!first) return;
+    if (is_said(draft, slot)) {
+        if (shape->want.kind == ND_WANT_DATETIME && !shape->group && !nd_slot_is_list(shape))
+            keep_other_half(work, first, nd_draft_find(draft, slot));
+        return;
+    }
+    /* The items of a list of objects may have moved, so the reader's own account of them stands. */
+    for (const nd_filler *filler = draft->fillers; filler && shape->group; filler = filler->next)
+        if (draft->form->slots[filler->slot].group == shape->group && filler->source == ND_FROM_REQUEST) return;
+    nd_draft_clear(draft, slot);
+    for (const nd_filler *old = first; old; old = old->next) {
+        nd_filler *copy =
+            old->slot == slot && (alone || old->source != ND_FROM_RESULT) ? nd_draft_add(work->kept, draft, old) : NULL;
+        if (!copy || copy->source > ND_FROM_EARLIER_TURN) continue;
+        copy->source = ND_FROM_EARLIER_TURN;
+        copy->text = old->text >= 0 && old->text < ND_MAX_EARLIER_TURNS ? old->text + 1 : -1;
+    }
+}
+
+void nd_amend(nd_work *work, const nd_draft *before, nd_draft *draft, bool alone) {
+    const nd_draft *original = original_of(before, draft);
+    for (int slot = 0; original && slot < draft->form->slot_count; slot++) inherit(work, original, draft, slot, alone);
+    while (!original && before && !may_be_made(before)) before = before->next;
+    draft->amends = original ? may_be_made(original) : before != NULL;
+}

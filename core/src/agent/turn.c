@@ -1,0 +1,175 @@
+#include "agent/turn.h"
+
+#include "agent/chain.h"
+#include "base/utf8.h"
+#include "decode/passage.h"
+
+static nd_outcome stoppage(bool cancelled) {
+    return cancelled ? nd_failure(ND_CANCELLED, "the turn was cancelled")
+                     : nd_failure(ND_OUT_OF_MEMORY, "out of memory");
+}
+
+bool nd_take_cancellation(needle_agent *agent, nd_outcome *failure) {
+    bool cancelled = atomic_exchange(&agent->cancel, false);
+    if (cancelled) *failure = stoppage(true);
+    return cancelled;
+}
+
+static bool admit(needle_agent *agent, nd_str text, nd_outcome *failure) {
+    if (nd_take_cancellation(agent, failure)) return false;
+    if (text.length > NEEDLE_MAX_REQUEST_BYTES)
+        *failure = nd_failure(ND_INPUT_TOO_LARGE, "the request is longer than 64 KB");
+    else if (!nd_utf8_valid(text))
+        *failure = nd_failure(ND_INVALID_UTF8, "the request is not valid UTF-8");
+    else
+        return true;
+    return false;
+}
+
+static nd_outcome outcome_of(needle_agent *agent, const nd_draft *drafts, const nd_doubts *doubts, nd_type otherwise) {
+    bool proposes = nd_drafts_count(drafts, ND_PROPOSED) > 0;
+    bool has_calls = proposes || nd_drafts_count(drafts, ND_ANSWERED);
+    agent->doubts = *doubts;
+    return (nd_outcome){
+        .type = proposes ? ND_CALL : otherwise,
+        .drafts = drafts,
+        .confidence = nd_confidence(doubts, agent->model->calibration, has_calls),
+    };
+}
+
+nd_outcome nd_turn_standing(needle_agent *agent, nd_type otherwise) {
+    return outcome_of(agent, agent->exchange.drafts, &agent->exchange.doubts, otherwise);
+}
+
+static nd_usage usage_of(const nd_work *work, double start) {
+    return (nd_usage){start, work->prefill_seconds, nd_seconds() - start - work->prefill_seconds, work->input_tokens};
+}
+
+/* Prose for an `answer` or `text` response. */
+static nd_outcome speak(void) {
+    return nd_failure(ND_NO_GENERATOR, "this response needs prose, and the agent has no generator");
+}
+
+nd_outcome nd_turn_request(needle_agent *agent, nd_str request, int max_new_tokens) {
+    (void)max_new_tokens;
+    nd_outcome outcome;
+    nd_str location = {agent->facts.location, agent->facts.location_length};
+    agent->exchange.open = false;
+    if (!admit(agent, request, &outcome)) return outcome;
+    if (!agent->shelf.count) return speak();
+    if (!nd_request_fits(&agent->model->reader, request, location))
+        return nd_failure(ND_INPUT_TOO_LARGE,
+                          "the request is longer than the model's window of 512 tokens; extract reads longer text");
+
+    nd_work work = nd_agent_work(agent);
+    if (!nd_index_fill(&agent->index, &agent->shelf, &work)) return stoppage(work.cancelled);
+    double start = nd_seconds();
+    if (!nd_exchange_read(&work, &agent->shelf, &agent->index, &agent->exchange, request, location, &agent->spare))
+        return stoppage(work.cancelled);
+    nd_exchange last = agent->exchange;
+    agent->exchange = agent->spare, agent->spare = last;
+
+    if (!agent->exchange.drafts && agent->shelf.allows_text) return speak();
+    outcome = nd_turn_standing(agent, ND_REFUSE);
+    outcome.usage = usage_of(&work, start);
+    return outcome;
+}
+
+nd_outcome nd_turn_results(needle_agent *agent, const nd_json *results, int max_new_tokens) {
+    (void)max_new_tokens;
+    nd_exchange *exchange = &agent->exchange;
+    nd_chain_supply(&exchange->arena, &agent->scratch, exchange->drafts, results);
+    if (exchange->arena.failed || agent->scratch.failed) {
+        nd_exchange_clear(exchange);
+        return stoppage(false);
+    }
+    nd_outcome outcome = nd_turn_standing(agent, ND_RESPOND);
+    for (const nd_draft *draft = exchange->drafts; draft && outcome.type == ND_RESPOND; draft = draft->next)
+        if (draft->stage == ND_ANSWERED && draft->form->tool->allow_text) return speak();
+    return outcome;
+}
+
+nd_json *nd_parse_results(needle_agent *agent, nd_str text, nd_outcome *failure) {
+    nd_json_error error;
+    nd_json *results = NULL;
+    if (text.length > NEEDLE_MAX_RESULTS_BYTES)
+        *failure = nd_failure(ND_INPUT_TOO_LARGE, "the results are longer than 1 MB");
+    else if (!nd_utf8_valid(text))
+        *failure = nd_failure(ND_INVALID_UTF8, "the results are not valid UTF-8");
+    else if (!(results = nd_json_parse(&agent->scratch, text, &error)))
+        *failure = agent->scratch.failed ? stoppage(false)
+                   : error.too_deep      ? nd_failure(ND_INPUT_TOO_LARGE, "the results are nested more than 64 deep")
+                                         : nd_failure(ND_PARSE_ERROR, "the results are not JSON");
+    return results;
+}
+
+static size_t outstanding(const needle_agent *agent) {
+    return agent->exchange.open ? (size_t)nd_drafts_count(agent->exchange.drafts, ND_PROPOSED) : 0;
+}
+
+/* Results that are refused leave the calls outstanding. */
+static nd_outcome submit(needle_agent *agent, nd_str text, int max_new_tokens) {
+    nd_outcome failure;
+    size_t count = outstanding(agent);
+    if (nd_take_cancellation(agent, &failure)) return failure;
+    nd_json *results = nd_parse_results(agent, text, &failure);
+    if (!results) return failure;
+    if (!count) return nd_failure(ND_PARSE_ERROR, "results came, and no call is outstanding");
+    if (results->type != ND_JSON_ARRAY || results->count != count) {
+        if (count > 1) return nd_failure(ND_PARSE_ERROR, "the results must be an array with one item for each call");
+        nd_json *only = results;
+        nd_json_append(results = nd_json_new(&agent->scratch, ND_JSON_ARRAY), only);
+    }
+    return results ? nd_turn_results(agent, results, max_new_tokens) : stoppage(false);
+}
+
+/* Text that only starts as JSON does, such as "[urgent] call Ana", is a request. */
+static bool is_results(needle_agent *agent, nd_str text) {
+    text = nd_str_trim(text);
+    if (!outstanding(agent) || !text.length || (text.data[0] != '{' && text.data[0] != '[')) return false;
+    nd_outcome failure;
+    return nd_parse_results(agent, text, &failure) || failure.fault != ND_PARSE_ERROR;
+}
+
+static nd_outcome complete(needle_agent *agent, nd_str text, int max_new_tokens) {
+    return (is_results(agent, text) ? submit : nd_turn_request)(agent, text, max_new_tokens);
+}
+
+static nd_outcome extract(needle_agent *agent, nd_str passage, int max_new_tokens) {
+    (void)max_new_tokens;
+    nd_outcome outcome;
+    if (!admit(agent, passage, &outcome)) return outcome;
+    double start = nd_seconds();
+    nd_work work = nd_agent_work(agent);
+    const nd_draft *record = nd_read_passage(&work, &agent->shelf, passage);
+    if (!nd_working(&work, true)) return stoppage(work.cancelled);
+    outcome = outcome_of(agent, record, &work.doubts, ND_REFUSE);
+    outcome.usage = usage_of(&work, start);
+    return outcome;
+}
+
+static needle_status take_turn(nd_outcome (*turn)(needle_agent *, nd_str, int), needle_agent *agent, const char *text,
+                               size_t length, int32_t max_new_tokens, needle_output *output) {
+    if (!agent || !output || (!text && length) || max_new_tokens < 0) return NEEDLE_INVALID_ARGUMENT;
+    double start = nd_seconds();
+    agent->run.step = ND_IDLE;
+    nd_outcome outcome = turn(agent, (nd_str){text ? text : "", length}, max_new_tokens);
+    outcome.usage.start = start;
+    return nd_agent_reply(agent, nd_envelope(&agent->scratch, agent->model, &outcome),
+                          ND_STR("{" ND_NO_MEMORY_MEMBERS "}"), output);
+}
+
+needle_status needle_complete(needle_agent *agent, const char *text, size_t length, int32_t max_new_tokens,
+                              needle_output *output) {
+    return take_turn(complete, agent, text, length, max_new_tokens, output);
+}
+
+needle_status needle_submit(needle_agent *agent, const char *results, size_t length, int32_t max_new_tokens,
+                            needle_output *output) {
+    return take_turn(submit, agent, results, length, max_new_tokens, output);
+}
+
+needle_status needle_extract(needle_agent *agent, const char *text, size_t length, needle_output *output) {
+    return agent && agent->shelf.count == 1 ? take_turn(extract, agent, text, length, 0, output)
+                                            : NEEDLE_INVALID_ARGUMENT;
+}
