@@ -28,7 +28,7 @@ PARTS = {
 }
 # The first attention bias of each nd_relation: words look mostly at words, and probes at their own descriptions.
 RELATIONS = (0, -2.5, -1, -2.5, -1, 0, 0.7, 1.5, 0.7, 0, 0.5, -2, 0.5, 0, -1, -1.5)
-SCALARS = (20.0, 0.5, 0.5, 8.0)
+SCALARS = (20.0, 0.5, 0.5, 8.0, 0.35, 12.0)
 COMMON = 2110  # In BERT's vocabulary: single characters, then words by frequency as far as "state".
 
 

@@ -141,7 +141,8 @@ static nd_outcome extract(needle_agent *agent, nd_str passage, int max_new_token
     if (!admit(agent, passage, &outcome)) return outcome;
     double start = nd_seconds();
     nd_work work = nd_agent_work(agent);
-    const nd_draft *record = nd_read_passage(&work, &agent->shelf, passage);
+    if (!nd_index_fill(&agent->index, &agent->shelf, &work)) return stoppage(work.cancelled);
+    const nd_draft *record = nd_read_passage(&work, &agent->shelf, &agent->index, passage);
     if (!nd_working(&work, true)) return stoppage(work.cancelled);
     outcome = outcome_of(agent, record, &work.doubts, ND_REFUSE);
     outcome.usage = usage_of(&work, start);

@@ -4,6 +4,7 @@
 
 #include "decode/odds.h"
 #include "decode/request.h"
+#include "decode/route.h"
 
 /* In tokens. The reader is surest on lengths like those that it was trained on, so windows are well within its limit.
  */
@@ -83,18 +84,22 @@ static void absorb(nd_arena *arena, gathering *g, nd_draft *window, size_t offse
     g->items = items;
 }
 
-static bool read_window(nd_work *work, nd_shelf *shelf, nd_str passage, nd_range bytes, gathering *g) {
+static bool read_window(nd_work *work, nd_shelf *shelf, const nd_index *index, nd_str passage, nd_range bytes,
+                        gathering *g) {
     nd_arena arena = {0};
     nd_work own = *work;
     own.scratch = own.kept = &arena;
     nd_heard heard;
     nd_candidate candidate;
+    nd_gist gist;
+    const nd_rank *rank = NULL;
     nd_draft *window = NULL;
     if (nd_hear(&own, &(nd_text){nd_str_slice(passage, bytes), ND_FROM_REQUEST}, 1, NULL, &heard) &&
+        nd_take_gist(&own, &heard, &gist) && (rank = nd_route(index, 1, &own, &heard.utterance, &gist)) &&
         nd_consider(&own, shelf, &heard, shelf->forms, &candidate))
         window = nd_read_calls(&own, &candidate, true);
     if (window) {
-        float logit = candidate.logit + work->biases->record;
+        float logit = candidate.logit + rank->prior + work->biases->record;
         own.doubts.of[ND_DOUBT_TOOLS] = nd_log_sigmoid(logit > 0 ? logit : -logit);
         nd_draft_assemble(&arena, &arena, window);
         nd_weigh_drafts(&own, &heard.utterance, logit > 0 ? window : NULL);
@@ -107,7 +112,7 @@ static bool read_window(nd_work *work, nd_shelf *shelf, nd_str passage, nd_range
     return nd_working(work, allocated);
 }
 
-nd_draft *nd_read_passage(nd_work *work, nd_shelf *shelf, nd_str passage) {
+nd_draft *nd_read_passage(nd_work *work, nd_shelf *shelf, const nd_index *index, nd_str passage) {
     size_t count = nd_wordpiece_encode(&work->reader->tokenizer, passage, NULL, 0);
     nd_token *tokens = ND_NEW(work->scratch, nd_token, count);
     gathering g = {.record = ND_NEW(work->kept, nd_draft, 1), .logit = ND_NEVER};
@@ -119,7 +124,7 @@ nd_draft *nd_read_passage(nd_work *work, nd_shelf *shelf, nd_str passage) {
     for (size_t start = 0, end = 0; end < count;) {
         end = count <= WHOLE || count - start <= WINDOW ? count : cut_near(passage, tokens, start + WINDOW);
         nd_range bytes = {start ? tokens[start].start : 0, end < count ? tokens[end - 1].end : passage.length};
-        if (!read_window(work, shelf, passage, bytes, &g)) return NULL;
+        if (!read_window(work, shelf, index, passage, bytes, &g)) return NULL;
         if (end < count) start = cut_near(passage, tokens, end - OVERLAP);
     }
     work->doubts = g.doubts;

@@ -23,15 +23,16 @@ bool nd_take_gist(nd_work *work, const nd_heard *heard, nd_gist *gist) {
 }
 
 /* Reads the best-ranked tool, the others that pass the floor, and those of the turn that the request leans on. */
-static bool gather(nd_work *work, nd_shelf *shelf, const nd_heard *heard, float *shares, contest *c) {
-    for (const nd_draft *draft = heard->before; draft; draft = draft->next) shares[draft->form - shelf->forms] = 1;
+static bool gather(nd_work *work, nd_shelf *shelf, const nd_heard *heard, nd_rank *ranks, contest *c) {
+    for (const nd_draft *draft = heard->before; draft; draft = draft->next) ranks[draft->form - shelf->forms].share = 1;
     while (c->count < ND_MIN(MOST_CANDIDATES, shelf->count)) {
         int best = 0;
         for (int tool = 1; tool < shelf->count; tool++)
-            if (shares[tool] > shares[best]) best = tool;
-        if (c->count && !(shares[best] >= ND_MAX(work->biases->route_floor, 0))) break;
-        c->shares[c->count] = ND_MAX(shares[best], 1e-6f), shares[best] = -1;
-        if (!nd_consider(work, shelf, heard, &shelf->forms[best], &c->candidates[c->count++])) return false;
+            if (ranks[tool].share > ranks[best].share) best = tool;
+        if (c->count && !(ranks[best].share >= ND_MAX(work->biases->route_floor, 0))) break;
+        c->shares[c->count] = ND_MAX(ranks[best].share, 1e-6f), ranks[best].share = -1;
+        if (!nd_consider(work, shelf, heard, &shelf->forms[best], &c->candidates[c->count])) return false;
+        c->candidates[c->count++].logit += ranks[best].prior;
     }
     return true;
 }
@@ -91,9 +92,9 @@ static void merge(nd_draft **into, nd_draft *drafts) {
 bool nd_read_request(nd_work *work, nd_shelf *shelf, const nd_index *index, const nd_heard *heard, const nd_gist *gist,
                      nd_draft **drafts) {
     contest *c = ND_NEW(work->scratch, contest, 1);
-    float *shares = nd_route(index, shelf->count, work, &heard->utterance, gist);
+    nd_rank *ranks = nd_route(index, shelf->count, work, &heard->utterance, gist);
     *drafts = NULL;
-    if (!nd_working(work, c && shares) || !gather(work, shelf, heard, shares, c)) return false;
+    if (!nd_working(work, c && ranks) || !gather(work, shelf, heard, ranks, c)) return false;
 
     float bias = work->biases->tool + (heard->before ? 0 : work->biases->lean_weight * nd_log_sigmoid(-gist->follows));
     unsigned set = settle(work, c, bias);

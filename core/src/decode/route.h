@@ -4,9 +4,13 @@
 
 #include "decode/index.h"
 
-/* For each tool, its largest share of any token of the request: each token is divided among the tools that it may be
- * about, so every clause has its say. Null if memory ran out. */
-float *nd_route(const nd_index *index, int tool_count, nd_work *work, const nd_utterance *utterance,
-                const nd_gist *gist);
+typedef struct {
+    float share; /* Its largest of any token. Each token is divided among the tools, so every clause has its say. */
+    float prior; /* What its likeness to the request adds to its logit. */
+} nd_rank;
+
+/* One for each tool. Null if memory ran out. */
+nd_rank *nd_route(const nd_index *index, int tool_count, nd_work *work, const nd_utterance *utterance,
+                  const nd_gist *gist);
 
 #endif

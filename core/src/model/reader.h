@@ -41,7 +41,15 @@ typedef struct {
     const float *scalars; /* By nd_scalar. */
 } nd_reader;
 
-typedef enum { ND_ROUTE_MEANING, ND_ROUTE_WORD, ND_ROUTE_WORDS, ND_RIVALRY, ND_SCALAR_COUNT } nd_scalar;
+typedef enum {
+    ND_ROUTE_MEANING,
+    ND_ROUTE_WORD,
+    ND_ROUTE_WORDS,
+    ND_RIVALRY,
+    ND_AFFINITY, /* A tool's logit gains this times how far its best ranking logit exceeds the pivot. */
+    ND_AFFINITY_PIVOT,
+    ND_SCALAR_COUNT,
+} nd_scalar;
 
 /* What the verdict head says of a token. Each is a logit. */
 typedef enum {

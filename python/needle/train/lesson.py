@@ -109,8 +109,9 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], random: Random) -
         if request.called:
             ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(cards))))
         names = {at: tool for tool, at in request.offered.items()}
-        contest = losses.Contest(request.utterance, [], [], [])
-        for at in [request.offered[tool] for tool in request.called] + request.rivals(logits, random):
+        seated = [request.offered[tool] for tool in request.called] + request.rivals(logits, random)
+        contest = losses.Contest(request.utterance, reader.priors(logits, request.utterance)[seated], [], [], [])
+        for at in seated:
             tool = names.get(at, "")
             contest.passes.append(len(passes))
             contest.called.append(tool in request.called)

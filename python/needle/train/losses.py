@@ -123,6 +123,7 @@ class Contest:
     """The tools that were read for one request."""
 
     utterance: Utterance
+    priors: Tensor
     passes: list[int]
     called: list[bool]
     claims: list[NDArray[np.int8]]  # For each, which tokens are its clause: 1, 0, or -1 where that is unknown.
@@ -137,7 +138,8 @@ def contest_losses(reader: Reader, read: Read, contests: Sequence[Contest]) -> t
     tokens = reader.tensor(_stack([read.token_rows[at] for at in passes]))
     spoken = reader.tensor(_stack([c.utterance.words[:, 0] == 0 for c in contests for _ in c.passes]))
     wanted = reader.tensor(_stack([claim for contest in contests for claim in contest.claims], -1))
-    logits, claims = read.verdicts[heads, Verdict.MAIN], read.points[2, heads[:, None], tokens]
+    logits = read.verdicts[heads, Verdict.MAIN] + torch.cat([contest.priors for contest in contests])
+    claims = read.points[2, heads[:, None], tokens]
     known = spoken & (wanted >= 0)
     misclaimed = functional.binary_cross_entropy_with_logits(claims, wanted.clamp(min=0).float(), reduction="none")
     clause_loss = ((misclaimed * known).sum(1) / known.sum(1).clamp(min=1)).sum()

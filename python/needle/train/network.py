@@ -34,6 +34,8 @@ class Scalar(IntEnum):
     ROUTE_WORD = 1
     ROUTE_WORDS = 2
     RIVALRY = 3
+    AFFINITY = 4
+    AFFINITY_PIVOT = 5
 
 
 Rows = NDArray[np.int64]
@@ -160,7 +162,7 @@ class Reader(nn.Module):
         return self._verdicts(encoded.states[first])[:, Verdict.FOLLOWS]
 
     def route(self, encoded: Encoded, cards: Sequence[Card], utterances: Sequence[Utterance]) -> list[Tensor]:
-        """For each utterance, [tokens, cards]: the logit that a token is about a tool. core/src/agent/route.c."""
+        """For each utterance, [tokens, cards]: the logit that a token is about a tool. core/src/decode/route.c."""
         lengths = [len(utterance.ids) for utterance in utterances]
         ids = np.concatenate([utterance.ids for utterance in utterances])
         shared = np.stack([np.isin(ids, card.ids[card.ids >= self.config["common"]]) for card in cards], 1)
@@ -171,6 +173,11 @@ class Reader(nn.Module):
             + self.scalars[Scalar.ROUTE_WORDS] * self.tensor(np.log1p(totals))
         )
         return list(torch.split(logits, lengths))
+
+    def priors(self, logits: Tensor, utterance: Utterance) -> Tensor:
+        """[cards]: what each tool's likeness to the request adds to its logit, from what `route` gave."""
+        best = logits[self.tensor(utterance.words[:, 0] == 0)].amax(0)
+        return self.scalars[Scalar.AFFINITY] * (best - self.scalars[Scalar.AFFINITY_PIVOT])
 
     def read(self, encoded: Encoded, pairings: Sequence[Pairing]) -> Read:
         sources = [np.r_[encoded.rows[p.utterance], encoded.probe_rows[p.card][p.anchors]] for p in pairings]
