@@ -9,7 +9,7 @@
 
 enum { WIDTH = 128, HIDDEN = 192, DEPTH = 2, VOCABULARY = 50, POSITIONS = 512 };
 
-static nd_compute *computes[16];
+static nd_compute *computes[MOST_COMPUTES];
 static uint32_t digest;
 
 /* ---- A model file ---- */

@@ -1,6 +1,7 @@
 /* The reference set against the mathematics, and every other set and thread count against the reference, to the bit. */
 #include "weights.h"
 
+#include <glob.h>
 #include <stdatomic.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -11,7 +12,7 @@
 /* Of every result below. It is the same under each compiler and architecture, and changes only with the arithmetic. */
 #define DIGEST 0x40DDDA56u
 
-static nd_compute *computes[16];
+static nd_compute *computes[MOST_COMPUTES];
 static uint32_t digest;
 
 /* Runs `step` on each compute, checks that all write the same bytes, and returns them for the caller to free. */
@@ -98,6 +99,15 @@ static void test_the_largest_sums_do_not_overflow(void) {
         product p = random_product(11, 16, 128, -3);
         memset((void *)p.weight.quants, pairs[i], 16 * 128 / 2);
         for (int j = 0; j < 11 * 128; j++) p.x[j] = j / 128 % 2 ? -1 : 1;
+        check_product(p);
+    }
+}
+
+static void test_a_lone_token_with_the_largest_sums(void) {
+    for (int i = 0; i < 4; i++) {
+        product p = random_product(1, 16, 128, i % 2 ? 15 : -15);
+        memset((void *)p.weight.quants, i % 2 ? 0x88 : 0x77, 16 * 128 / 2);
+        for (int j = 0; j < 128; j++) p.x[j] = i / 2 ? -1 : 1;
         check_product(p);
     }
 }
@@ -262,6 +272,11 @@ static void test_attention(void) {
     check_attention(1, 32, 512, 200, true, 4);
 }
 
+/* Each way to end a pass of queries, and a run of keys. */
+static void test_attention_of_every_length(void) {
+    for (int count = 1; count <= 17; count++) check_attention(2, count % 3 ? 32 : 64, count, 18 - count, count % 2, 4);
+}
+
 /* ---- Sets and threads ---- */
 
 static void test_choosing_a_set(void) {
@@ -308,6 +323,39 @@ static bool runs_each_task_once(nd_pool *pool, nd_task *task, int count) {
     return t.clashes == 0;
 }
 
+/* By Linux's account; elsewhere zero. A thread that spins counts whether it has a core or not. */
+static int count_running_threads(void) {
+    glob_t files;
+    int running = 0;
+    if (glob("/proc/self/task/*/status", 0, NULL, &files) != 0) return 0;
+    for (size_t i = 0; i < files.gl_pathc; i++) {
+        FILE *file = fopen(files.gl_pathv[i], "r");
+        if (!file) continue;
+        for (char line[256]; fgets(line, sizeof line, file);) running += !strncmp(line, "State:\tR", 8);
+        fclose(file);
+    }
+    globfree(&files);
+    return running;
+}
+
+static bool workers_fall_asleep(void) {
+    for (int look = 0; look < 30000; look++, usleep(1000))
+        if (count_running_threads() <= 1) return true;
+    return false;
+}
+
+/* The child has the pool but none of its workers. */
+static bool works_after_fork(nd_pool *pool) {
+    pid_t child = fork();
+    if (child == 0) {
+        bool works = runs_each_task_once(pool, count_run, TASKS) && runs_each_task_once(pool, count_run, TASKS);
+        nd_pool_free(pool);
+        _exit(!works);
+    }
+    int status;
+    return waitpid(child, &status, 0) == child && status == 0;
+}
+
 static void test_the_pool(void) {
     nd_pool *pool = nd_pool_create(THREADS);
     int wrong = 0;
@@ -318,15 +366,13 @@ static void test_the_pool(void) {
     }
     CHECK(wrong == 0);
 
-    nd_pool_rest(pool);
-    pid_t child = fork();
-    if (child == 0) {
-        bool works = runs_each_task_once(pool, count_run, TASKS);
-        nd_pool_free(pool);
-        _exit(!works);
+    for (int rest = 0; rest < 2; rest++) {
+        CHECK(runs_each_task_once(pool, meet, THREADS));
+        if (rest) nd_pool_rest(pool);
+        CHECK(works_after_fork(pool));
+        CHECK(workers_fall_asleep());
+        CHECK(works_after_fork(pool));
     }
-    int status;
-    CHECK(waitpid(child, &status, 0) == child && status == 0);
     CHECK(runs_each_task_once(pool, meet, THREADS));
     nd_pool_free(pool);
 }
@@ -342,6 +388,8 @@ int main(void) {
     test_exp_and_log();
     test_attention();
     CHECK_THAT(digest == DIGEST, "the digest is 0x%08X", digest);
+    test_a_lone_token_with_the_largest_sums();
+    test_attention_of_every_length();
     for (nd_compute **compute = computes; *compute; compute++) nd_compute_free(*compute);
 
     test_choosing_a_set();

@@ -80,13 +80,16 @@ static inline uint32_t add_to_digest(uint32_t digest, const void *data, size_t s
     return digest;
 }
 
-/* Every kernel set that runs here, with one thread and with three, after the reference with one. Ends with null. */
-static inline void create_computes(nd_compute *computes[16]) {
-    nd_compute_create(ND_STR("reference"), 1, computes++, NULL);
-    const char *name;
-    for (int i = 0; (name = nd_kernels_available(i)); i++)
-        for (int threads = strcmp(name, "reference") ? 1 : 3; threads <= 3; threads += 2)
-            if (nd_compute_create(nd_str_of(name), threads, computes++, NULL) != NEEDLE_OK) abort();
+#define MOST_COMPUTES 32
+
+/* Every kernel set that runs here with each of several thread counts, the reference with one first. Ends with null. */
+static inline void create_computes(nd_compute *computes[MOST_COMPUTES]) {
+    static const int threads[] = {1, 2, 3, 8};
+    int sets = 0;
+    while (nd_kernels_available(sets)) sets++;
+    while (sets--)
+        for (size_t i = 0; i < ND_COUNT(threads); i++)
+            if (nd_compute_create(nd_str_of(nd_kernels_available(sets)), threads[i], computes++, NULL)) abort();
     *computes = NULL;
 }
 

@@ -25,12 +25,12 @@ INLINE float highest(floats value) {
     return _mm_max_ss(top, _mm_movehdup_ps(top))[0];
 }
 
-INLINE floats add_exact_product(floats sum, floats a, float b) {
-    return _mm256_fmadd_ps(a, splat(b), sum);
+INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
+    return _mm256_fmadd_ps(a, splat(four[i]), sum);
 }
 
-INLINE ints widen(const int8_t *bytes) {
-    return (ints)_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)bytes));
+INLINE void widen(const int8_t *bytes, ints out[PARTS]) {
+    EACH(part, PARTS) out[part] = (ints)_mm256_cvtepi8_epi32(_mm_loadl_epi64((const void *)(bytes + part * LANES)));
 }
 
 INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {
@@ -40,8 +40,10 @@ INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {
 }
 
 INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS]) {
+    ints wide[PARTS];
+    widen((const int8_t *)indices, wide);
     EACH(part, PARTS) {
-        bits index = (bits)widen((const int8_t *)indices + part * LANES);
+        bits index = (bits)wide[part];
         out[part] =
             _mm256_blendv_ps(_mm256_permutevar8x32_ps(load(table), (__m256i)index),
                              _mm256_permutevar8x32_ps(load(table + LANES), (__m256i)index), (floats)(index << 28));
@@ -66,50 +68,91 @@ TARGET static void arrange(const nd_block *block, int first, int last) {
         }
 }
 
+INLINE __m256i spread(const int8_t *four) {
+    int32_t word;
+    memcpy(&word, four, sizeof word);
+    return _mm256_set1_epi32(word);
+}
+
+INLINE __m256i add_dots(__m256i sum, __m256i weights, __m256i x) {
+    sum = _mm256_add_epi16(sum, _mm256_maddubs_epi16(weights, x));
+    __asm__("" : "+x"(sum)); /* Or the compiler regroups the sums, and spills them. */
+    return sum;
+}
+
+INLINE ints add_pairs(__m256i sums) {
+    return (ints)_mm256_madd_epi16(sums, _mm256_set1_epi16(1));
+}
+
+INLINE void split_nibbles(const uint8_t *quants, __m256i *low, __m256i *high) {
+    bits pairs = (bits)load(quants) ^ 0x88888888;
+    *low = (__m256i)(pairs & 0x0F0F0F0F);
+    *high = (__m256i)(pairs >> 4 & 0x0F0F0F0F);
+}
+
+INLINE floats load_scales(const uint16_t *halves) {
+    return _mm256_cvtph_ps(_mm_loadu_si128((const void *)halves));
+}
+
 typedef struct {
     __m256i quads[16][PARTS];
     floats scales[PARTS];
 } unpacked;
 
-INLINE void multiply_tokens(const unpacked *weights, const int8_t *x, const int32_t *offsets, float *sums, int count) {
+INLINE void multiply_tokens(const unpacked *weights, cursor *at, int count) {
     __m256i products[4][PARTS];
-    EACH(token, count) EACH(part, PARTS) products[token][part] = _mm256_set1_epi32(offsets[token]);
+    __asm__("" : "+r"(weights) : "m"(*weights)); /* Or GCC copies them about the stack. */
+    EACH(token, count) EACH(part, PARTS) products[token][part] = _mm256_set1_epi32(at->offsets[token]);
     EACH(i, 16) EACH(token, count) {
-        int32_t four;
-        memcpy(&four, x + token * ND_GROUP + 4 * i, sizeof four);
-        EACH(part, PARTS) {
-            __m256i pairs = _mm256_maddubs_epi16(weights->quads[i][part], _mm256_set1_epi32(four));
-            products[token][part] = _mm256_add_epi16(products[token][part], pairs);
-            __asm__("" : "+x"(products[token][part])); /* Or the compiler regroups the sums, and spills them. */
-        }
+        __m256i x = spread(at->x + token * ND_GROUP + 4 * i);
+        EACH(part, PARTS) products[token][part] = add_dots(products[token][part], weights->quads[i][part], x);
     }
     EACH(token, count) EACH(part, PARTS) {
-        ints product = (ints)_mm256_madd_epi16(products[token][part], _mm256_set1_epi16(1));
-        accumulate(sums + token * ND_TILE + part * LANES, product, weights->scales[part]);
+        accumulate(at->sums + token * ND_TILE + part * LANES, add_pairs(products[token][part]), weights->scales[part]);
+    }
+    advance(at, count);
+}
+
+/* With one token the weights are used once, so they never leave the registers. */
+INLINE void multiply_one_token(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
+    for (int group = 0; group < block->groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE) {
+        cursor at = start_group(block, group, sums);
+        __m256i products[PARTS];
+        EACH(part, PARTS) products[part] = _mm256_set1_epi32(*at.offsets);
+        EACH(step, ND_STEPS) {
+            prefetch_weights(quants + step * ND_STEP_BYTES);
+            __m256i first = spread(at.x + 8 * step), second = spread(at.x + 8 * step + 4), low, high;
+            EACH(part, PARTS) {
+                split_nibbles(quants + step * ND_STEP_BYTES + part * 32, &low, &high);
+                products[part] = add_dots(add_dots(products[part], low, first), high, second);
+            }
+        }
+        EACH(part, PARTS)
+        accumulate(sums + part * LANES, add_pairs(products[part]), load_scales(scales + part * LANES));
     }
 }
 
 TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
     const nd_block b = *block;
+    if (b.count == 1) {
+        multiply_one_token(quants, scales, &b, sums);
+        return;
+    }
     for (int group = 0; group < b.groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE) {
         unpacked weights;
         EACH(step, ND_STEPS) {
             prefetch_weights(quants + step * ND_STEP_BYTES);
             EACH(part, PARTS) {
-                bits pairs = (bits)load(quants + step * ND_STEP_BYTES + part * 32) ^ 0x88888888;
-                weights.quads[2 * step][part] = (__m256i)(pairs & 0x0F0F0F0F);
-                weights.quads[2 * step + 1][part] = (__m256i)(pairs >> 4 & 0x0F0F0F0F);
+                split_nibbles(quants + step * ND_STEP_BYTES + part * 32, &weights.quads[2 * step][part],
+                              &weights.quads[2 * step + 1][part]);
             }
         }
         EACH(part, PARTS)
-        weights.scales[part] = _mm256_cvtph_ps(_mm_loadu_si128((const void *)(scales + part * LANES)));
-        const int8_t *x = b.quants + group * b.stride * ND_GROUP;
-        const int32_t *offsets = b.offsets + group * b.stride;
-        int token = 0;
-        for (; token + 4 <= b.count; token += 4)
-            multiply_tokens(&weights, x + token * ND_GROUP, offsets + token, sums + token * ND_TILE, 4);
-        for (; token < b.count; token++)
-            multiply_tokens(&weights, x + token * ND_GROUP, offsets + token, sums + token * ND_TILE, 1);
+        weights.scales[part] = load_scales(scales + part * LANES);
+        cursor at = start_group(&b, group, sums);
+        while (at.left >= 4) multiply_tokens(&weights, &at, 4);
+        if (at.left >= 2) multiply_tokens(&weights, &at, 2);
+        if (at.left) multiply_tokens(&weights, &at, 1);
     }
 }
 

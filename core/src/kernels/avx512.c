@@ -23,12 +23,12 @@ INLINE float highest(floats value) {
     return _mm512_reduce_max_ps(value);
 }
 
-INLINE floats add_exact_product(floats sum, floats a, float b) {
-    return _mm512_fmadd_ps(a, splat(b), sum);
+INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
+    return _mm512_fmadd_ps(a, splat(four[i]), sum);
 }
 
-INLINE ints widen(const int8_t *bytes) {
-    return (ints)_mm512_cvtepi8_epi32(_mm_loadu_si128((const void *)bytes));
+INLINE void widen(const int8_t *bytes, ints out[PARTS]) {
+    out[0] = (ints)_mm512_cvtepi8_epi32(_mm_loadu_si128((const void *)bytes));
 }
 
 INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {
@@ -36,7 +36,9 @@ INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {
 }
 
 INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS]) {
-    out[0] = _mm512_permutexvar_ps((__m512i)widen((const int8_t *)indices), load(table));
+    ints wide;
+    widen((const int8_t *)indices, &wide);
+    out[0] = _mm512_permutexvar_ps((__m512i)wide, load(table));
 }
 
 #include "kernels/steps.h"
@@ -57,17 +59,42 @@ INLINE __m512i add_dots(__m512i sum, __m512i weights, const int8_t *four) {
     return sum;
 }
 
-INLINE void multiply_tokens(const __m512i weights[16], floats scale, const int8_t *x, const int32_t *offsets,
-                            float *sums, int count) {
+INLINE floats load_scales(const uint16_t *halves) {
+    return _mm512_cvtph_ps(_mm256_loadu_si256((const void *)halves));
+}
+
+INLINE void multiply_tokens(const __m512i weights[16], floats scale, cursor *at, int count) {
     __m512i products[8];
-    EACH(token, count) products[token] = _mm512_set1_epi32(offsets[token]);
+    EACH(token, count) products[token] = _mm512_set1_epi32(at->offsets[token]);
     EACH(i, 16)
-    EACH(token, count) products[token] = add_dots(products[token], weights[i], x + token * ND_GROUP + 4 * i);
-    EACH(token, count) accumulate(sums + token * ND_TILE, (ints)products[token], scale);
+    EACH(token, count) products[token] = add_dots(products[token], weights[i], at->x + token * ND_GROUP + 4 * i);
+    EACH(token, count) accumulate(at->sums + token * ND_TILE, (ints)products[token], scale);
+    advance(at, count);
+}
+
+/* With one token nothing shares the unpacking, so high nibbles stay where they are and their sum is shifted instead. */
+INLINE void multiply_one_token(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
+    floats sum = load(sums);
+    for (int group = 0; group < block->groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE) {
+        cursor at = start_group(block, group, sums);
+        __m512i low = _mm512_set1_epi32(*at.offsets), high = _mm512_setzero_si512();
+        EACH(step, ND_STEPS) {
+            bits pairs = (bits)load(quants + step * ND_STEP_BYTES);
+            prefetch_weights(quants + step * ND_STEP_BYTES);
+            low = add_dots(low, (__m512i)((pairs & 0x0F0F0F0F) ^ 0x08080808), at.x + 8 * step);
+            high = add_dots(high, (__m512i)((pairs & 0xF0F0F0F0) ^ 0x80808080), at.x + 8 * step + 4);
+        }
+        sum = add_group(sum, (ints)low + ((ints)high >> 4), load_scales(scales));
+    }
+    store(sums, sum);
 }
 
 TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
     const nd_block b = *block;
+    if (b.count == 1) {
+        multiply_one_token(quants, scales, &b, sums);
+        return;
+    }
     for (int group = 0; group < b.groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE) {
         __m512i weights[16];
         EACH(step, ND_STEPS) {
@@ -77,18 +104,12 @@ TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const
             weights[2 * step + 1] = (__m512i)((pairs >> 4 & 0x0F0F0F0F) ^ 0x08080808);
         }
         EACH(i, 16) __asm__("" : "+v"(weights[i])); /* Or GCC keeps a second copy of each, on the stack. */
-        floats scale = _mm512_cvtph_ps(_mm256_loadu_si256((const void *)scales));
-        const int8_t *x = b.quants + group * b.stride * ND_GROUP;
-        const int32_t *offsets = b.offsets + group * b.stride;
-        int token = 0;
-        for (; token + 8 <= b.count; token += 8)
-            multiply_tokens(weights, scale, x + token * ND_GROUP, offsets + token, sums + token * ND_TILE, 8);
-        EACH(halving, 3) {
-            int count = 4 >> halving;
-            if (!(b.count & count)) continue;
-            multiply_tokens(weights, scale, x + token * ND_GROUP, offsets + token, sums + token * ND_TILE, count);
-            token += count;
-        }
+        floats scale = load_scales(scales);
+        cursor at = start_group(&b, group, sums);
+        while (at.left >= 8) multiply_tokens(weights, scale, &at, 8);
+        if (at.left >= 4) multiply_tokens(weights, scale, &at, 4);
+        if (at.left >= 2) multiply_tokens(weights, scale, &at, 2);
+        if (at.left) multiply_tokens(weights, scale, &at, 1);
     }
 }
 

@@ -21,9 +21,12 @@ typedef float quad __attribute__((vector_size(16)));
 
 INLINE floats larger(floats a, floats b);
 INLINE floats smaller(floats a, floats b);
-/* sum + a * b. The caller sees to it that the product is exact, so a set may fuse the two or not. */
-INLINE floats add_exact_product(floats sum, floats a, float b);
-INLINE ints widen(const int8_t *bytes);
+/* The largest lane. */
+INLINE float highest(floats value);
+/* sum + a * four[i]. The caller sees to it that the product is exact, so a set may fuse the two or not. */
+INLINE floats add_exact_product(floats sum, floats a, const float *four, int i);
+/* Loads a strip of bytes. */
+INLINE void widen(const int8_t *bytes, ints out[PARTS]);
 /* Stores a strip of values that fit in a byte. */
 INLINE void narrow(int8_t *bytes, const ints values[PARTS]);
 /* table[index] for a strip of indices, each below ND_RELATIONS. */
@@ -52,13 +55,33 @@ INLINE floats to_floats(ints value) {
 }
 
 /* The end of one group of a matrix product. */
-INLINE void accumulate(float *sums, ints products, floats scales) {
-    store(sums, load(sums) + to_floats(products) * scales);
+INLINE floats add_group(floats sums, ints products, floats scales) {
+    return sums + to_floats(products) * scales;
 }
 
-/* Weights are read once, in order. Asking past their end is harmless. */
+INLINE void accumulate(float *sums, ints products, floats scales) {
+    store(sums, add_group(load(sums), products, scales));
+}
+
+/* One group of a block, and the sums that it adds to, from some token on. */
+typedef struct {
+    const int8_t *x;
+    const int32_t *offsets;
+    float *sums;
+    int left;
+} cursor;
+
+INLINE cursor start_group(const nd_block *block, int group, float *sums) {
+    int first = group * block->stride;
+    return (cursor){block->quants + first * ND_GROUP, block->offsets + first, sums, block->count};
+}
+
+INLINE void advance(cursor *at, int tokens) {
+    *at = (cursor){at->x + tokens * ND_GROUP, at->offsets + tokens, at->sums + tokens * ND_TILE, at->left - tokens};
+}
+
 INLINE void prefetch_weights(const uint8_t *quants) {
-    __builtin_prefetch((const void *)((uintptr_t)quants + 4 * ND_GROUP_BYTES));
+    __builtin_prefetch((const void *)((uintptr_t)quants + ND_PREFETCH_BYTES));
 }
 
 /* Adding this to a small float leaves the nearest integer, ties to even, in the low bits. */
@@ -79,8 +102,5 @@ INLINE float total(const floats strip[PARTS]) {
     quad sum = (quad_of(strip, 0) + quad_of(strip, 2)) + (quad_of(strip, 1) + quad_of(strip, 3));
     return (sum[0] + sum[2]) + (sum[1] + sum[3]);
 }
-
-/* The largest lane. */
-INLINE float highest(floats value);
 
 #endif

@@ -1,8 +1,7 @@
-/* The three ARM sets, which share their float steps. In each, one group of four rows fills 16 registers and stays there
- * while the tokens pass, so unpacking is paid once and any number of tokens is as efficient as the next. */
+/* The float steps of the three ARM sets, and the matrix kernel of the baseline one. */
 #include "kernels/exact.h"
 
-#include "kernels/set.h"
+#include "kernels/arm64.h"
 
 #if ND_NEON
 #include <arm_neon.h>
@@ -24,10 +23,13 @@ INLINE floats smaller(floats a, floats b) {
     return (floats)vminq_f32((float32x4_t)a, (float32x4_t)b);
 }
 
-INLINE ints widen(const int8_t *bytes) {
-    int32_t four;
-    memcpy(&four, bytes, sizeof four);
-    return (ints)vmovl_s16(vget_low_s16(vmovl_s8(vreinterpret_s8_s32(vdup_n_s32(four)))));
+INLINE void widen(const int8_t *bytes, ints out[PARTS]) {
+    int8x16_t all = vld1q_s8(bytes);
+    int16x8_t halves[2] = {vmovl_s8(vget_low_s8(all)), vmovl_s8(vget_high_s8(all))};
+    EACH(i, 2) {
+        out[2 * i] = (ints)vmovl_s16(vget_low_s16(halves[i]));
+        out[2 * i + 1] = (ints)vmovl_s16(vget_high_s16(halves[i]));
+    }
 }
 
 INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {
@@ -41,16 +43,12 @@ INLINE float highest(floats value) {
     return vmaxvq_f32((float32x4_t)value);
 }
 
-INLINE floats add_exact_product(floats sum, floats a, float b) {
-    return (floats)vfmaq_n_f32((float32x4_t)sum, (float32x4_t)a, b);
+INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
+    return (floats)vfmaq_n_f32((float32x4_t)sum, (float32x4_t)a, load(four)[i]);
 }
 
-INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS]) {
-    uint8x16x4_t entries = vld1q_u8_x4((const uint8_t *)table);
-    EACH(part, PARTS) {
-        bits places = (bits)widen((const int8_t *)indices + part * LANES) * 0x04040404 + 0x03020100;
-        out[part] = (floats)vqtbl4q_u8(entries, (uint8x16_t)places);
-    }
+INLINE uint8x16_t pick_bytes(uint8x16_t table, uint8x16_t indices) {
+    return vqtbl1q_u8(table, indices);
 }
 
 INLINE floats load_scales(const uint16_t *halves) {
@@ -66,12 +64,13 @@ INLINE float highest(floats value) {
     return vget_lane_f32(vpmax_f32(top, top), 0);
 }
 
-INLINE floats add_exact_product(floats sum, floats a, float b) {
-    return (floats)vmlaq_n_f32((float32x4_t)sum, (float32x4_t)a, b);
+INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
+    return (floats)vmlaq_n_f32((float32x4_t)sum, (float32x4_t)a, four[i]);
 }
 
-INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS]) {
-    EACH(i, ND_STRIP) out[i / LANES][i % LANES] = table[indices[i]];
+INLINE uint8x16_t pick_bytes(uint8x16_t table, uint8x16_t indices) {
+    uint8x8x2_t halves = {{vget_low_u8(table), vget_high_u8(table)}};
+    return vcombine_u8(vtbl2_u8(halves, vget_low_u8(indices)), vtbl2_u8(halves, vget_high_u8(indices)));
 }
 
 INLINE floats load_scales(const uint16_t *halves) {
@@ -83,7 +82,26 @@ INLINE int16x8_t add_pairs(int16x8_t a, int16x8_t b) {
 }
 #endif
 
+/* Each of a float's four bytes is looked up in a register of its own. */
+INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS]) {
+    uint8x16x4_t bytes = vld4q_u8((const uint8_t *)table);
+    EACH(i, 4) bytes.val[i] = pick_bytes(bytes.val[i], vld1q_u8(indices));
+    uint8x16x2_t low = vzipq_u8(bytes.val[0], bytes.val[1]), high = vzipq_u8(bytes.val[2], bytes.val[3]);
+    EACH(i, 2) {
+        uint16x8x2_t whole = vzipq_u16((uint16x8_t)low.val[i], (uint16x8_t)high.val[i]);
+        EACH(j, 2) out[2 * i + j] = (floats)whole.val[j];
+    }
+}
+
 #include "kernels/steps.h"
+
+INLINE int8x16_t low_nibbles(int8x16_t pairs) {
+    return vshrq_n_s8(vshlq_n_s8(pairs, 4), 4);
+}
+
+INLINE int8x16_t high_nibbles(int8x16_t pairs) {
+    return vshrq_n_s8(pairs, 4);
+}
 
 /* One step of four rows. */
 INLINE int8x16_t load_step(const uint8_t *quants, int part, int step) {
@@ -91,10 +109,59 @@ INLINE int8x16_t load_step(const uint8_t *quants, int part, int step) {
     return vld1q_s8((const int8_t *)quants + step * ND_STEP_BYTES + part * 16);
 }
 
-/* ---- Baseline: smlal. A 16-bit lane gathers 32 products of at most 8 * 127, which fit. ---- */
+/* A 16-bit lane gathers 32 products of at most 8 * 127, which fit. */
+INLINE void multiply_tokens(int8x16_t weights[4][4], floats scale, cursor *at, int count) {
+    int16x8_t products[2][4];
+    EACH(i, 4) EACH(token, count) {
+        int8x16_t columns = vld1q_s8(at->x + token * ND_GROUP + 16 * i);
+        int16x8_t *rows = products[token];
+        EACH(row, 4) {
+            int8x8_t a = vget_low_s8(weights[row][i]), b = vget_low_s8(columns);
+            rows[row] = i ? vmlal_s8(rows[row], a, b) : vmull_s8(a, b);
+        }
+        EACH(row, 4) rows[row] = vmlal_s8(rows[row], vget_high_s8(weights[row][i]), vget_high_s8(columns));
+    }
+    floats sums[2]; /* All loads come before any store, so that the tokens' steps can overlap. */
+    EACH(token, count) {
+        const int16x8_t *rows = products[token];
+        ints product = (ints)vpaddlq_s16(add_pairs(add_pairs(rows[0], rows[1]), add_pairs(rows[2], rows[3])));
+        sums[token] = add_group(load(at->sums + token * ND_TILE), product, scale);
+    }
+    EACH(token, count) store(at->sums + token * ND_TILE, sums[token]);
+    advance(at, count);
+}
 
+/* With one token it is cheaper to repeat its columns for two rows than to bring each row's weights together. */
+INLINE void multiply_one_token(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
+    for (int group = 0; group < block->groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE) {
+        const int8_t *x = start_group(block, group, sums).x;
+        int16x8_t products[PARTS][2] = {0};
+        _Pragma("GCC unroll 2") for (int step = 0; step < ND_STEPS; step++) {
+            const uint8_t *bytes = quants + step * ND_STEP_BYTES;
+            prefetch_weights(bytes);
+            int32x2_t columns = (int32x2_t)vld1_s8(x + 8 * step);
+            int8x16_t fours[2] = {(int8x16_t)vdupq_lane_s32(columns, 0), (int8x16_t)vdupq_lane_s32(columns, 1)};
+            EACH(half, 2) EACH(part, PARTS) {
+                int8x16_t pairs = (int8x16_t)load(bytes + part * 16),
+                          weights = half ? high_nibbles(pairs) : low_nibbles(pairs);
+                products[part][0] = vmlal_s8(products[part][0], vget_low_s8(weights), vget_low_s8(fours[half]));
+                products[part][1] = vmlal_s8(products[part][1], vget_high_s8(weights), vget_high_s8(fours[half]));
+            }
+        }
+        EACH(part, PARTS) {
+            ints product = (ints)vpaddlq_s16(add_pairs(products[part][0], products[part][1]));
+            accumulate(sums + part * LANES, product, load_scales(scales + part * LANES));
+        }
+    }
+}
+
+/* One group of four rows fills 16 registers and stays there while the tokens pass. */
 static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
     const nd_block b = *block;
+    if (b.count == 1) {
+        multiply_one_token(quants, scales, &b, sums);
+        return;
+    }
     for (int group = 0; group < b.groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE)
         for (int part = 0; part < PARTS; part++) {
             int8x16_t weights[4][4]; /* [row][16 columns] */
@@ -103,138 +170,23 @@ static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_blo
                     vzipq_s32((int32x4_t)load_step(quants, part, 2 * i), (int32x4_t)load_step(quants, part, 2 * i + 1));
                 EACH(half, 2) {
                     int8x16_t pairs = (int8x16_t)steps.val[half];
-                    int32x4x2_t rows =
-                        vzipq_s32((int32x4_t)vshrq_n_s8(vshlq_n_s8(pairs, 4), 4), (int32x4_t)vshrq_n_s8(pairs, 4));
+                    int32x4x2_t rows = vzipq_s32((int32x4_t)low_nibbles(pairs), (int32x4_t)high_nibbles(pairs));
                     EACH(row, 2) weights[2 * half + row][i] = (int8x16_t)rows.val[row];
                 }
             }
             floats scale = load_scales(scales + part * LANES);
-            const int8_t *x = b.quants + group * b.stride * ND_GROUP;
-            for (int token = 0; token < b.count; token++, x += ND_GROUP) {
-                int16x8_t products[4];
-                EACH(i, 4) {
-                    int8x16_t columns = vld1q_s8(x + 16 * i);
-                    EACH(row, 4)
-                    products[row] = i ? vmlal_s8(products[row], vget_low_s8(weights[row][i]), vget_low_s8(columns))
-                                      : vmull_s8(vget_low_s8(weights[row][i]), vget_low_s8(columns));
-                    EACH(row, 4)
-                    products[row] = vmlal_s8(products[row], vget_high_s8(weights[row][i]), vget_high_s8(columns));
-                }
-                int16x8_t halves = add_pairs(add_pairs(products[0], products[1]), add_pairs(products[2], products[3]));
-                accumulate(sums + token * ND_TILE + part * LANES, (ints)vpaddlq_s16(halves), scale);
-            }
+            cursor at = start_group(&b, group, sums + part * LANES);
+#if ND_ARM64
+            while (at.left >= 2) multiply_tokens(weights, scale, &at, 2);
+#endif
+            while (at.left) multiply_tokens(weights, scale, &at, 1);
         }
 }
 
 const nd_set nd_set_neon = {"neon", 0, &steps, NULL, multiply};
 
 #if ND_ARM64
-#define DOTPROD __attribute__((target("arch=armv8.2-a+dotprod")))
-#define I8MM __attribute__((target("arch=armv8.2-a+dotprod+i8mm")))
-
-/* Each nibble at the top of a byte is 16 times its weight, which takes one instruction. The scales undo it, exactly. */
-INLINE void split_nibbles(int8x16_t pairs, int8x16_t *low, int8x16_t *high) {
-    *low = vshlq_n_s8(pairs, 4);
-    *high = vandq_s8(pairs, vdupq_n_s8(-16));
-}
-
-INLINE floats load_sixteenths(const uint16_t *halves) {
-    return load_scales(halves) * 0.0625f;
-}
-
-/* ---- sdot ---- */
-
-INLINE DOTPROD void dot_tokens(const int8x16_t weights[16], floats scale, const int8_t *x, float *sums, int count) {
-    int32x4_t products[4];
-    EACH(token, count) products[token] = vdupq_n_s32(0);
-    EACH(i, 4) {
-        int8x16_t columns[4];
-        EACH(token, count) columns[token] = vld1q_s8(x + token * ND_GROUP + 16 * i);
-        EACH(token, count) products[token] = vdotq_laneq_s32(products[token], weights[4 * i], columns[token], 0);
-        EACH(token, count) products[token] = vdotq_laneq_s32(products[token], weights[4 * i + 1], columns[token], 1);
-        EACH(token, count) products[token] = vdotq_laneq_s32(products[token], weights[4 * i + 2], columns[token], 2);
-        EACH(token, count) products[token] = vdotq_laneq_s32(products[token], weights[4 * i + 3], columns[token], 3);
-    }
-    EACH(token, count) accumulate(sums + token * ND_TILE, (ints)products[token], scale);
-}
-
-DOTPROD static void multiply_dotprod(const uint8_t *quants, const uint16_t *scales, const nd_block *block,
-                                     float *sums) {
-    const nd_block b = *block;
-    for (int group = 0; group < b.groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE)
-        for (int part = 0; part < PARTS; part++) {
-            int8x16_t weights[16];
-            EACH(step, ND_STEPS)
-            split_nibbles(load_step(quants, part, step), &weights[2 * step], &weights[2 * step + 1]);
-            floats scale = load_sixteenths(scales + part * LANES);
-            const int8_t *x = b.quants + group * b.stride * ND_GROUP;
-            float *out = sums + part * LANES;
-            int left = b.count;
-            for (; left >= 4; left -= 4, x += 4 * ND_GROUP, out += 4 * ND_TILE) dot_tokens(weights, scale, x, out, 4);
-            for (; left > 0; left--, x += ND_GROUP, out += ND_TILE) dot_tokens(weights, scale, x, out, 1);
-        }
-}
-
-const nd_set nd_set_neon_dotprod = {"neon-dotprod", ND_HAS_DOTPROD, &steps, NULL, multiply_dotprod};
-
-/* ---- smmla: two tokens by two rows by eight columns. A lone token is left to sdot. ---- */
-
-/* Each 16 columns of a pair of tokens become two operands: the columns that low nibbles hold, and the rest. */
-static void arrange_pairs(const nd_block *block, int first, int last) {
-    if (block->count == 1) return;
-    for (int group = 0; group < block->groups; group++)
-        for (int token = first; token < last; token += 2) EACH(i, 4) {
-                int8_t *x = block->quants + (group * block->stride + token) * ND_GROUP + 16 * i;
-                int32x4x2_t operands = vuzpq_s32((int32x4_t)vld1q_s8(x), (int32x4_t)vld1q_s8(x + ND_GROUP));
-                EACH(half, 2) vst1q_s8(x + half * ND_GROUP, (int8x16_t)operands.val[half]);
-            }
-}
-
-/* Until the end, a pair's sums stay as smmla leaves them: rows 0 and 1 of both tokens in the first token's place, and
- * rows 2 and 3 in the second's. */
-INLINE I8MM void multiply_pairs(int8x16_t weights[4][2][2], const floats scales[2], const int8_t *x, float *sums,
-                                int count) {
-    int32x4_t products[4];
-    EACH(i, 2 * count) products[i] = vdupq_n_s32(0);
-    EACH(i, 4) EACH(half, 2) EACH(pair, count) {
-        int8x16_t columns = vld1q_s8(x + (2 * pair + half) * ND_GROUP + 16 * i);
-        EACH(rows, 2)
-        products[2 * pair + rows] = vmmlaq_s32(products[2 * pair + rows], columns, weights[i][rows][half]);
-    }
-    EACH(i, 2 * count) accumulate(sums + i * ND_TILE, (ints)products[i], scales[i % 2]);
-}
-
-I8MM static void multiply_i8mm(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
-    const nd_block b = *block;
-    if (b.count == 1) {
-        multiply_dotprod(quants, scales, block, sums);
-        return;
-    }
-    for (int group = 0; group < b.groups; group++, quants += ND_GROUP_BYTES, scales += ND_TILE)
-        for (int part = 0; part < PARTS; part++) {
-            int8x16_t weights[4][2][2]; /* [16 columns][two rows][low or high nibbles] */
-            EACH(i, 4) {
-                int32x4x2_t steps =
-                    vzipq_s32((int32x4_t)load_step(quants, part, 2 * i), (int32x4_t)load_step(quants, part, 2 * i + 1));
-                EACH(rows, 2) split_nibbles((int8x16_t)steps.val[rows], &weights[i][rows][0], &weights[i][rows][1]);
-            }
-            int64x2_t scale = (int64x2_t)load_sixteenths(scales + part * LANES);
-            floats doubled[2] = {(floats)vzip1q_s64(scale, scale), (floats)vzip2q_s64(scale, scale)};
-            const int8_t *x = b.quants + group * b.stride * ND_GROUP;
-            float *out = sums + part * LANES;
-            int left = b.stride;
-            for (; left >= 4; left -= 4, x += 4 * ND_GROUP, out += 4 * ND_TILE)
-                multiply_pairs(weights, doubled, x, out, 2);
-            if (left) multiply_pairs(weights, doubled, x, out, 1);
-        }
-    for (int token = 0; token < b.stride; token += 2) EACH(part, PARTS) {
-            float *out = sums + token * ND_TILE + part * LANES;
-            int64x2_t first = (int64x2_t)load(out), second = (int64x2_t)load(out + ND_TILE);
-            store(out, (floats)vzip1q_s64(first, second));
-            store(out + ND_TILE, (floats)vzip2q_s64(first, second));
-        }
-}
-
-const nd_set nd_set_neon_i8mm = {"neon-i8mm", ND_HAS_DOTPROD | ND_HAS_I8MM, &steps, arrange_pairs, multiply_i8mm};
+const nd_set nd_set_neon_dotprod = {"neon-dotprod", ND_HAS_DOTPROD, &steps, NULL, nd_multiply_dotprod};
+const nd_set nd_set_neon_i8mm = {"neon-i8mm", ND_HAS_DOTPROD | ND_HAS_I8MM, &steps, nd_arrange_i8mm, nd_multiply_i8mm};
 #endif
 #endif

@@ -22,12 +22,15 @@ INLINE float highest(floats value) {
     return ND_MAX(ND_MAX(value[0], value[1]), ND_MAX(value[2], value[3]));
 }
 
-INLINE floats add_exact_product(floats sum, floats a, float b) {
-    return sum + a * b;
+INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
+    return sum + a * four[i];
 }
 
-INLINE ints widen(const int8_t *bytes) {
-    return (ints){bytes[0], bytes[1], bytes[2], bytes[3]};
+INLINE void widen(const int8_t *bytes, ints out[PARTS]) {
+    EACH(part, PARTS) {
+        const int8_t *four = bytes + part * LANES;
+        out[part] = (ints){four[0], four[1], four[2], four[3]};
+    }
 }
 
 INLINE void narrow(int8_t *bytes, const ints values[PARTS]) {

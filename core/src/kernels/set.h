@@ -22,6 +22,10 @@
 #define ND_STEP_BYTES 64
 #define ND_GROUP_BYTES (ND_STEPS * ND_STEP_BYTES)
 
+#define ND_PREFETCH_BYTES                                                                                              \
+    (4 * ND_GROUP_BYTES) /* Weights are read once, in order. Asking past their end is harmless.                        \
+                          */
+
 #define ND_BLOCK 32 /* The most tokens in a block. */
 
 /* Quantised activations of a few tokens. */

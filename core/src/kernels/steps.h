@@ -81,19 +81,24 @@ TARGET static float dot(const float *a, const float *b, int length) {
 
 TARGET static void add_norm(float *x, const float *addend, const float *gain, const float *bias, int width) {
     floats sum[PARTS] = {0}, squares[PARTS] = {0};
-    for (int i = 0; i < width; i += ND_STRIP) EACH(part, PARTS) {
-            floats value = load(x + i + part * LANES) + load(addend + i + part * LANES);
-            store(x + i + part * LANES, value);
-            sum[part] += value;
-        }
+    for (int i = 0; i < width; i += ND_STRIP) {
+        floats value[PARTS];
+        EACH(part, PARTS) value[part] = load(x + i + part * LANES) + load(addend + i + part * LANES);
+        EACH(part, PARTS) store(x + i + part * LANES, value[part]);
+        EACH(part, PARTS) sum[part] += value[part];
+    }
     float mean = total(sum) / (float)width;
     for (int i = 0; i < width; i += ND_STRIP) EACH(part, PARTS) {
             floats deviation = load(x + i + part * LANES) - mean;
             squares[part] += deviation * deviation;
         }
     float factor = 1.0f / __builtin_sqrtf(total(squares) / (float)width + 1e-12f);
-    for (int i = 0; i < width; i += LANES)
-        store(x + i, (load(x + i) - mean) * factor * load(gain + i) + load(bias + i));
+    for (int i = 0; i < width; i += ND_STRIP) {
+        floats value[PARTS];
+        EACH(part, PARTS) value[part] = (load(x + i + part * LANES) - mean) * factor;
+        EACH(part, PARTS) value[part] = value[part] * load(gain + i + part * LANES) + load(bias + i + part * LANES);
+        EACH(part, PARTS) store(x + i + part * LANES, value[part]);
+    }
 }
 
 /* ---- Attention ----
@@ -154,36 +159,49 @@ INLINE void expand(const context *context, int first, const uint8_t *strips, int
                 EACH(j, 4)
                 store(keys + (i + j) * ND_STRIP + part * LANES, to_floats((ints)(four << (24 - 8 * j)) >> 24));
             }
-        for (int place = 0; place < ND_STRIP; place++, values += ND_STRIP, quants += size) EACH(i, size / LANES)
-        store(values + i / PARTS * value_stride + i % PARTS * LANES, to_floats(widen(quants + i * LANES)));
+        for (int place = 0; place < ND_STRIP; place++, values += ND_STRIP) EACH(i, size / ND_STRIP) {
+                ints wide[PARTS];
+                widen(quants + place * size + i * ND_STRIP, wide);
+                EACH(part, PARTS) store(values + i * value_stride + part * LANES, to_floats(wide[part]));
+            }
     }
 }
 
-/* sums = a b, where a has `depth` columns in panels and b is [depth][ND_STRIP]. */
-INLINE void multiply_strips(const float *a, const float *b, int depth, floats sums[QUERIES][PARTS]) {
-    EACH(query, QUERIES) EACH(part, PARTS) sums[query][part] = splat(0.0f);
-    for (int start = 0; start < depth; start += ND_STRIP, a += QUERIES * ND_STRIP)
-        _Pragma("GCC unroll 2") for (int i = 0; i < ND_STRIP; i++, b += ND_STRIP) EACH(part, PARTS) {
-            floats row = load(b + part * LANES);
-            EACH(query, QUERIES) sums[query][part] = add_exact_product(sums[query][part], row, a[query * ND_STRIP + i]);
+/* sums += a b, where a has `depth` columns in panels and b is [depth][ND_STRIP]. Reads on to a multiple of four. */
+INLINE void multiply_strips(panel *a, const float *b, int depth, int queries, floats sums[QUERIES][PARTS]) {
+    for (int start = 0; start < depth; start += 4) {
+        const float *column = (const float *)(a + (unsigned)start / ND_STRIP) + (unsigned)start % ND_STRIP;
+        EACH(i, 4) EACH(part, PARTS) {
+            floats row = load(b + (start + i) * ND_STRIP + part * LANES);
+            EACH(query, queries)
+            sums[query][part] = add_exact_product(sums[query][part], row, column + query * ND_STRIP, i);
         }
+    }
 }
 
-INLINE void score(const nd_head *head, const context *context, const int tokens[QUERIES], panel *scores) {
+INLINE void clear(floats sums[QUERIES][PARTS], int queries) {
+    EACH(query, queries) EACH(part, PARTS) sums[query][part] = splat(0.0f);
+}
+
+/* The last token stands in for those past the end, whose results are dropped. */
+INLINE void score(const nd_head *head, const context *context, int first, int queries, panel *scores) {
     int size = head->size;
     float factor = 1.0f / __builtin_sqrtf((float)size);
-    panel queries[ND_MAX_HEAD_SIZE / ND_STRIP];
-    for (int query = 0; query < QUERIES; query++) {
-        const float *from = head->qkv + (size_t)tokens[query] * 3 * head->width;
-        for (int i = 0; i < size; i += LANES)
-            store(&queries[i / ND_STRIP][query][i % ND_STRIP], cut_to_16_bits(load(from + i) * factor));
+    panel scaled[ND_MAX_HEAD_SIZE / ND_STRIP];
+    for (int query = 0; query < queries; query++) {
+        const float *from = head->qkv + (size_t)ND_MIN(first + query, head->count - 1) * 3 * head->width;
+        for (int i = 0; i < size / ND_STRIP; i++, from += ND_STRIP) {
+            EACH(part, PARTS)
+            store(scaled[i][query] + part * LANES, cut_to_16_bits(load(from + part * LANES) * factor));
+        }
     }
     for (int key = 0; key < context->count; key += ND_STRIP, scores++) {
         floats sums[QUERIES][PARTS];
-        multiply_strips((const float *)queries, context->keys + (size_t)key * size, size, sums);
+        clear(sums, queries);
+        multiply_strips(scaled, context->keys + (size_t)key * size, size, queries, sums);
         EACH(part, PARTS) {
             floats scale = load(context->key_scales + key + part * LANES), mask = load(head->mask + key + part * LANES);
-            EACH(query, QUERIES) store((*scores)[query] + part * LANES, sums[query][part] * scale + mask);
+            EACH(query, queries) store((*scores)[query] + part * LANES, sums[query][part] * scale + mask);
         }
     }
 }
@@ -191,13 +209,15 @@ INLINE void score(const nd_head *head, const context *context, const int tokens[
 /* Adds one query's relation biases to its scores, and returns the highest. */
 INLINE float bias_scores(const nd_head *head, int keys, int token, int query, panel *scores) {
     const uint8_t *relations = head->relations ? head->relations + (size_t)token * keys : NULL;
+    float biases[ND_RELATIONS] = {0}; /* A copy, which no store can change, so it may stay in registers. */
+    if (relations) memcpy(biases, head->biases, sizeof biases);
     floats top = splat(-__builtin_inff());
     for (int key = 0; key < keys; key += ND_STRIP, scores++) {
         floats value[PARTS];
         EACH(part, PARTS) value[part] = load((*scores)[query] + part * LANES);
         if (relations) {
             floats bias[PARTS];
-            look_up(head->biases, relations + key, bias);
+            look_up(biases, relations + key, bias);
             EACH(part, PARTS) store((*scores)[query] + part * LANES, value[part] += bias[part]);
         }
         EACH(part, PARTS - 1) value[0] = larger(value[0], value[part + 1]);
@@ -209,12 +229,14 @@ INLINE float bias_scores(const nd_head *head, int keys, int token, int query, pa
 /* Turns one query's scores into weights for the int8 values, and returns the factor that normalises them. */
 INLINE float soften(const context *context, float top, int query, panel *scores) {
     floats sum[PARTS] = {0};
-    for (int key = 0; key < context->count; key += ND_STRIP, scores++) EACH(part, PARTS) {
-            float *place = (*scores)[query] + part * LANES;
-            floats weight = power_of_two((load(place) - top) * 1.44269504f);
-            sum[part] += weight;
-            store(place, cut_to_16_bits(weight * load(context->value_scales + key + part * LANES)));
-        }
+    for (int key = 0; key < context->count; key += ND_STRIP, scores++) {
+        float *strip = (*scores)[query];
+        floats weight[PARTS];
+        EACH(part, PARTS) weight[part] = power_of_two((load(strip + part * LANES) - top) * 1.44269504f);
+        EACH(part, PARTS) sum[part] += weight[part];
+        EACH(part, PARTS) weight[part] *= load(context->value_scales + key + part * LANES);
+        EACH(part, PARTS) store(strip + part * LANES, cut_to_16_bits(weight[part]));
+    }
     return 1.0f / total(sum);
 }
 
@@ -222,6 +244,29 @@ INLINE void prepare(const nd_head *head, const context *context, int size) {
     keep_tokens(head, size);
     expand(context, 0, head->own, head->count, size);
     expand(context, nd_whole_strips(head->count), head->memory, head->memory_count, size);
+}
+
+/* Writes the output of up to `queries` tokens. Padding keys have zeros for values, so skipping them changes nothing. */
+INLINE void attend_from(const nd_head *head, const context *context, int first, int queries, panel *scores) {
+    int count = ND_MIN(queries, head->count - first), keys = context->count, own_keys = nd_whole_strips(head->count);
+    score(head, context, first, queries, scores);
+
+    float tops[QUERIES], factors[QUERIES];
+    for (int query = 0; query < count; query++) tops[query] = bias_scores(head, keys, first + query, query, scores);
+    for (int query = 0; query < count; query++) factors[query] = soften(context, tops[query], query, scores);
+
+    for (int i = 0; i < head->size; i += ND_STRIP) {
+        const float *values = context->values + (size_t)i * keys;
+        floats sums[QUERIES][PARTS];
+        clear(sums, queries);
+        multiply_strips(scores, values, head->count, queries, sums);
+        multiply_strips(scores + own_keys / ND_STRIP, values + own_keys * ND_STRIP, head->memory_count, queries, sums);
+        float *output = head->output + (size_t)first * head->width + i;
+        EACH(query, queries) {
+            if (query >= count) continue;
+            EACH(part, PARTS) store(output + query * head->width + part * LANES, sums[query][part] * factors[query]);
+        }
+    }
 }
 
 TARGET static void attend(const nd_head *head) {
@@ -236,27 +281,9 @@ TARGET static void attend(const nd_head *head) {
     else
         prepare(head, &context, 64);
 
-    for (int first = 0; first < head->count; first += QUERIES) {
-        /* The last token stands in for those past the end, whose results are dropped. */
-        int tokens[QUERIES], count = ND_MIN(QUERIES, head->count - first);
-        EACH(query, QUERIES) tokens[query] = first + ND_MIN(query, count - 1);
-        score(head, &context, tokens, scores);
-
-        float tops[QUERIES], factors[QUERIES];
-        for (int query = 0; query < count; query++) tops[query] = bias_scores(head, keys, first + query, query, scores);
-        for (int query = 0; query < count; query++) factors[query] = soften(&context, tops[query], query, scores);
-
-        for (int i = 0; i < size; i += ND_STRIP) {
-            floats sums[QUERIES][PARTS];
-            multiply_strips((const float *)scores, context.values + (size_t)i * keys, keys, sums);
-            float *output = head->output + (size_t)first * head->width + i;
-            EACH(query, QUERIES) {
-                if (query >= count) continue;
-                EACH(part, PARTS)
-                store(output + query * head->width + part * LANES, sums[query][part] * factors[query]);
-            }
-        }
-    }
+    int first = 0;
+    for (; head->count - first > QUERIES / 2; first += QUERIES) attend_from(head, &context, first, QUERIES, scores);
+    if (first < head->count) attend_from(head, &context, first, QUERIES / 2, scores);
 }
 
 static const nd_steps steps = {quantize, finish, add_norm, dot, attend};
