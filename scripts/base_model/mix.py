@@ -13,6 +13,7 @@ from needle.train.examples import App
 
 from .corpus_expand import expand_app
 from .corpus_files import WrittenApp, read
+from .vary_chains import add_chain
 from .vary_requests import vary_requests
 from .vary_tools import vary_tools
 
@@ -87,6 +88,8 @@ class Mix:
             app = expand_app(app, random, [])
         elif len(app.examples) > 100:
             app = App(app.name, app.tools, random.sample(app.examples, 100))
+        if name in ("devices", "services", "contrast") and random.random() < 0.12:
+            app = add_chain(app, edits.values_of(app), random)
         values = edits.values_of(app)
         # Other apps lend values of like length to a parameter of the same name.
         widened = {}

@@ -142,6 +142,33 @@ def _located(example: Example, app: App, values: edits.Values, random: Random) -
     return replace(example, calls=tuple(calls), location=location)
 
 
+def _named(example: Example, app: App, random: Random) -> Example:
+    """Appends arguments by their parameters' names, with words from the app's other requests: ", subject lunch"."""
+    (call,) = example.calls
+    spoken = {
+        argument.path: (argument, other.text[slice(*argument.span)])
+        for other in random.sample(app.examples, len(app.examples))
+        for mate in other.calls
+        for argument in mate.arguments
+        if mate.tool == call.tool and len(argument.path) == 1 and argument.span and not argument.source
+        if argument.value is None or other.text[slice(*argument.span)].lower() == str(argument.value).lower()
+    }
+    unsaid = [path for path in spoken if all(argument.path != path for argument in call.arguments)]
+    if not unsaid or len(example.text.rstrip(".?!")) < max(
+        (a.span or (0, 0))[1] for a in call.arguments or (Argument(()),)
+    ):
+        return example
+    text, arguments = example.text.rstrip(".?!"), list(call.arguments)
+    form = choose("<, _ |, _ |, _ | _ |, _: | with _ | with the _ |, the _ is | and set the _ to >.", {}, random)[:-1]
+    for path in random.sample(unsaid, min(len(unsaid), random.randint(1, 3))):
+        argument, words = spoken[path]
+        label = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", str(path[0])).lower()
+        text += (form.rstrip() + " ").replace("_", label) + words
+        arguments.append(replace(argument, span=(len(text) - len(words), len(text))))
+        form = " and _ " if "with" in form else form
+    return replace(example, text=text, calls=(replace(call, arguments=tuple(arguments), clause=(0, len(text))),))
+
+
 def _gibberish(random: Random) -> Example:
     letters = random.choice(("bcdfghjklmnpqrstvwxz", "aeioulrstnbdkgmpfz", "asdfghjkl", "0123456789xq-#"))
     return Example(
@@ -158,7 +185,10 @@ def vary_requests(app: App, values: edits.Values, count: int, joining: float, ra
 
     varied = []
     for written in random.sample(app.examples, min(count, len(app.examples))):
-        example = _reframe(draw(written), random)
+        example = draw(written)
+        if _is_short(example) and len(example.calls) == 1 and not example.calls[0].negated and random.random() < 0.06:
+            example = _named(example, app, random)
+        example = _reframe(example, random)
         if _is_short(example) and example.calls and random.random() < joining:
             example = _joined(example, draw, random)
         if len(example.text) < 200 and random.random() < 0.08:

@@ -13,7 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import losses
-from .examples import App, Example
+from .examples import App, Call, Example
 from .layout import WINDOW, Card, Layout, Source, Utterance
 from .network import Reader
 from .targets import Pass, Passes, context, tokens_of
@@ -25,6 +25,10 @@ MOST_TOOLS = 6
 class Outcome:
     loss: Tensor
     figures: dict[str, float]  # Sums over the requests.
+
+
+def _width(call: Call) -> int:
+    return call.clause[1] - call.clause[0] if call.clause else 0
 
 
 @dataclass
@@ -41,7 +45,8 @@ class _Request:
         """Which tokens are the tool's clause: 1, 0, or -1 where that is unknown."""
         claim = np.full(len(self.utterance.ids), 1 if len(self.called) <= 1 else -1, np.int8)
         if len(self.called) > 1 and tool in self.called:
-            for call in sorted(self.example.calls, key=lambda call: call.tool == tool):
+            # A clause within another, as a look-up's is, takes its words from the outer one.
+            for call in sorted(self.example.calls, key=lambda call: (-_width(call), call.tool == tool)):
                 spans = [tokens_of(self.utterance, argument) for argument in call.arguments]
                 for span in [self.utterance.find(0, call.clause)] if call.clause else spans:
                     if span:
