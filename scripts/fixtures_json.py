@@ -56,6 +56,7 @@ def spell_case(path: Path, shared: dict[str, Any], written: dict[str, Any]) -> d
         "name": f"{path.stem}: {written['description']}",
         "tools": json_text(written.get("tools", shared.get("tools", []))),
         "system": written.get("system", shared.get("system", "")),
+        "generator": written.get("generator", shared.get("generator", False)),
         "error": written.get("error", []),
         "steps": [spell_step(step) for step in steps],
     }

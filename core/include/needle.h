@@ -83,6 +83,8 @@ typedef struct {
     needle_model *generator; /* Writes the prose of `answer` and `text` responses. */
     size_t cache_bytes;      /* The bound on encoded tools; 0 is 16 MB. */
     int32_t threads;         /* 0 is 1. The results do not depend on it. */
+    double temperature;      /* Of prose, from 0 up. At 0 the likeliest token is always taken. */
+    uint64_t seed;           /* Above temperature 0, the same seed and conversation give the same prose. */
 } needle_agent_options;
 
 NEEDLE_API needle_status needle_agent_create(needle_model *model, const needle_agent_options *options,
@@ -125,6 +127,24 @@ NEEDLE_API needle_status needle_extract(needle_agent *agent, const char *text, s
 
 /* Writes the last output again. */
 NEEDLE_API needle_status needle_fetch(const needle_agent *agent, needle_output *output);
+
+/* ---- Streams ----
+ * The same turns, with their prose handed over as it is written. Each call writes the next step:
+ *
+ *   {"step": "text", "text": "..."}       whole characters, never empty; go on with needle_stream_next
+ *   {"step": "done", "envelope": {...}}   as the plain turn gives it; its `text`, if any, is the pieces joined
+ *
+ * A turn without prose is done at its first step. The work happens within these calls, so a caller may simply stop: any
+ * other turn, or a reset, abandons a stream. After needle_cancel the next step is `done`, with CANCELLED. */
+
+NEEDLE_API needle_status needle_stream_complete(needle_agent *agent, const char *text, size_t length,
+                                                int32_t max_new_tokens, needle_output *output);
+
+NEEDLE_API needle_status needle_stream_submit(needle_agent *agent, const char *results, size_t length,
+                                              int32_t max_new_tokens, needle_output *output);
+
+/* NEEDLE_INVALID_ARGUMENT if the stream is done or abandoned. */
+NEEDLE_API needle_status needle_stream_next(needle_agent *agent, needle_output *output);
 
 /* ---- The run loop ----
  * The core decides what is executed and the caller does it. Each call writes the next step:

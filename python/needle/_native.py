@@ -2,7 +2,7 @@
 
 import ctypes
 import functools
-from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_size_t, c_void_p
+from ctypes import POINTER, c_bool, c_char, c_char_p, c_double, c_int, c_int32, c_size_t, c_uint64, c_void_p
 from typing import Any
 
 from needle import errors
@@ -43,6 +43,8 @@ class AgentOptions(ctypes.Structure):
         ("generator", c_void_p),
         ("cache_bytes", c_size_t),
         ("threads", c_int32),
+        ("temperature", c_double),
+        ("seed", c_uint64),
     )
 
 
@@ -73,6 +75,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "needle_submit": (c_int, c_void_p, *_TEXT, c_int32, POINTER(Output)),
     "needle_extract": (c_int, c_void_p, *_TEXT, POINTER(Output)),
     "needle_fetch": (c_int, c_void_p, POINTER(Output)),
+    "needle_stream_complete": (c_int, c_void_p, *_TEXT, c_int32, POINTER(Output)),
+    "needle_stream_submit": (c_int, c_void_p, *_TEXT, c_int32, POINTER(Output)),
+    "needle_stream_next": (c_int, c_void_p, POINTER(Output)),
     "needle_run_start": (c_int, c_void_p, *_TEXT, POINTER(RunOptions), POINTER(Output)),
     "needle_run_resume": (c_int, c_void_p, *_TEXT, POINTER(Output)),
 }

@@ -5,7 +5,7 @@ import inspect
 import os
 import warnings
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, cast, overload
+from typing import TYPE_CHECKING, Any, Literal, cast, overload
 
 from needle import _handles, _json, _native
 from needle._handles import Model, StrPath, int32, sized
@@ -33,7 +33,7 @@ class Needle:
         threads: How many threads share a turn. The results do not depend on it.
         min_confidence: `run` executes nothing below it.
         approve: Asked by `run` before each call, with `{"name", "arguments"}`. It may be async.
-        generator: A model file that writes the prose of `answer` and `text` responses.
+        generator: A model file that writes the prose of `answer` and `text` responses, or False for none.
         kernels: A kernel set by name, in place of the fastest that the processor has.
     """
 
@@ -48,7 +48,7 @@ class Needle:
         threads: int = 1,
         min_confidence: float = 0.7,
         approve: Callable[[Call], bool | Awaitable[bool]] | None = None,
-        generator: StrPath | None = None,
+        generator: StrPath | Literal[False] | None = None,
         kernels: str | None = None,
     ) -> None:
         if not 0 <= min_confidence <= 1:
@@ -57,7 +57,7 @@ class Needle:
         self._system, self._threads = system, int32("threads", threads, 1)
         declarations, self._handlers = declare(tools)
         self._model = Model.open(weights)
-        self._generator = None if generator is None else Model.open(generator)
+        self._generator = Model.open(generator) if generator else None
 
         options = _native.AgentOptions(threads=threads, generator=self._generator and self._generator.handle)
         options.tools, options.tools_length = sized(declarations)

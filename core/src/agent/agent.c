@@ -1,5 +1,7 @@
 #include "agent/agent.h"
 
+#include <float.h>
+
 #include "base/error.h"
 
 enum { DEFAULT_CACHE_BYTES = 16 << 20 };
@@ -63,6 +65,8 @@ needle_status needle_agent_create(needle_model *model, const needle_agent_option
         !is_text(options->kernels, options->kernels_length))
         return nd_fail(error, NEEDLE_INVALID_ARGUMENT, "an option has a length and no text");
     if (options->threads < 0) return nd_fail(error, NEEDLE_INVALID_ARGUMENT, "threads may not be negative");
+    if (!(options->temperature >= 0 && options->temperature <= DBL_MAX))
+        return nd_fail(error, NEEDLE_INVALID_ARGUMENT, "the temperature must be finite, and may not be negative");
 
     needle_agent *agent = nd_alloc(sizeof *agent);
     if (!agent) return nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory");

@@ -174,3 +174,31 @@ needle_status needle_extract(needle_agent *agent, const char *text, size_t lengt
     return agent && agent->shelf.count == 1 ? take_turn(extract, agent, text, length, 0, output)
                                             : NEEDLE_INVALID_ARGUMENT;
 }
+
+static needle_status begin_stream(nd_outcome (*turn)(needle_agent *, nd_str, int), needle_agent *agent,
+                                  const char *text, size_t length, int32_t max_new_tokens, needle_output *output) {
+    if (!agent || !output || (!text && length) || max_new_tokens < 0) return NEEDLE_INVALID_ARGUMENT;
+    double start = nd_seconds();
+    agent->run.step = ND_IDLE;
+    nd_outcome outcome = turn(agent, (nd_str){text ? text : "", length}, max_new_tokens);
+    outcome.usage.start = start;
+    nd_json *step = nd_json_new(&agent->scratch, ND_JSON_OBJECT);
+    nd_json_set(step, "step", nd_json_string(&agent->scratch, ND_STR("done")));
+    nd_json_set(step, "envelope", nd_envelope(&agent->scratch, agent->model, &outcome));
+    return nd_agent_reply(agent, step, ND_STR("{\"step\":\"done\",\"envelope\":{" ND_NO_MEMORY_MEMBERS "}}"), output);
+}
+
+needle_status needle_stream_complete(needle_agent *agent, const char *text, size_t length, int32_t max_new_tokens,
+                                     needle_output *output) {
+    return begin_stream(complete, agent, text, length, max_new_tokens, output);
+}
+
+needle_status needle_stream_submit(needle_agent *agent, const char *results, size_t length, int32_t max_new_tokens,
+                                   needle_output *output) {
+    return begin_stream(submit, agent, results, length, max_new_tokens, output);
+}
+
+needle_status needle_stream_next(needle_agent *agent, needle_output *output) {
+    (void)agent, (void)output;
+    return NEEDLE_INVALID_ARGUMENT;
+}
