@@ -7,8 +7,9 @@ static const char weekdays[] = "mondays?|mon;tuesdays?|tues?;wednesdays?|weds?;t
                                "saturdays?|sat;sundays?|sun";
 
 /* Rows are the steps from this week, plus one. */
-static const char weeks[] = "last week|the previous week;this week;next week|the next week|the following week|"
-                            "the coming week;the week after next|week after next";
+static const char weeks[] =
+    "last week|previous week|the previous week;this week;next week|the next week|the following week|"
+    "the coming week;the week after next|week after next";
 
 /* Month, day, weekday, nth, days later, and names. Those that move by country follow the United States. */
 // clang-format off
@@ -208,8 +209,27 @@ static bool read_shifted_day(const nd_scan *scan, int *at, nd_day *day) {
     return true;
 }
 
+/* "The Friday before Christmas", "Monday before last". */
+static bool read_weekday_beside(const nd_scan *scan, int *at, nd_day *day) {
+    int next = *at, weekday = nd_lookup(scan, &next, weekdays) + 1, middle = next;
+    int side = weekday ? nd_lookup(scan, &next, "before;after|following") : -1;
+    if (side < 0) return false;
+    nd_day other;
+    if (read_plain_day(scan, &next, &other)) {
+        if (other.vague || nd_is_divided(scan, *at, middle, next)) return false;
+        int anchor = nd_settle_day(&other, nd_today(scan), false);
+        *day = nd_day_of(nd_settle_day(&(nd_day){.weekday = weekday}, anchor, side == 0));
+    } else if (side == 0 && nd_take(scan, &next, "last")) {
+        *day = (nd_day){.weekday = weekday, .direction = -1, .later_days = -7};
+    } else {
+        return false;
+    }
+    *at = next;
+    return true;
+}
+
 bool nd_read_day(const nd_scan *scan, int *at, nd_day *day) {
-    return read_shifted_day(scan, at, day) || read_plain_day(scan, at, day);
+    return read_shifted_day(scan, at, day) || read_weekday_beside(scan, at, day) || read_plain_day(scan, at, day);
 }
 
 /* The day within one month, or -1 if that month has none. */

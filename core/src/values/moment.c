@@ -47,6 +47,29 @@ static bool read_relative(const nd_scan *scan, int at, nd_moment *piece) {
     return true;
 }
 
+/* "This time tomorrow", and "an hour before noon" when the hour is pointed at. */
+static bool read_shifted_clock(const nd_scan *scan, int at, nd_moment *piece) {
+    int next = at;
+    nd_clock clock;
+    if (nd_take(scan, &next, "this time")) {
+        if (!nd_read_day(scan, &(int){next}, &(nd_day){0})) return false;
+        nd_datetime now = scan->setting->now;
+        clock = (nd_clock){.hour = now.hour, .seconds = now.minute * 60 + now.second, .settled = true};
+    } else {
+        nd_quantity quantity;
+        nd_period period;
+        if (!nd_read_quantity(scan, &next, ND_TIME, &quantity) || !nd_is_pointed(scan, at, next) ||
+            nd_period_of(&quantity, &period) != ND_VALUE_OK || !period.seconds || period.seconds > ND_DAY_SECONDS / 2)
+            return false;
+        int side = nd_lookup(scan, &next, "before;after");
+        if (side < 0 || period.days || period.months || !nd_read_clock(scan, &next, &clock)) return false;
+        clock.seconds += (int)(side ? period.seconds : -period.seconds);
+    }
+    piece->clock = clock;
+    piece->all = piece->clock_words = (nd_tokens){at, next};
+    return true;
+}
+
 static bool read_daypart(const nd_scan *scan, int at, const nd_moment *before, nd_moment *piece) {
     int next = at;
     int lead = nd_lookup(scan, &next, "last;this|later this|earlier this;in the|at|every|each|during the");
@@ -112,6 +135,10 @@ static bool is_hour(const nd_scan *scan, int first, int end, const nd_clock *clo
         (!other.bare || nd_is_pointed(scan, end, after) || nd_follows(scan, first, "from|between") ||
          (before && before->all.end == first)))
         return true;
+    /* "Friday at 7" is a time whatever follows, unless that is an address. */
+    if (before && before->all.end == first - 1 && nd_follows(scan, first, "at|@") && !nd_is_claimed(scan, first, end) &&
+        !nd_contains(scan, end + 1, end + 3, "street|st|road|rd|avenue|ave|lane|drive|way|place|square|court"))
+        return true;
     if (nd_token_at(scan, end).kind == ND_TOKEN_WORD && !daypart && !nd_starts(scan, end, AFTER_HOUR) &&
         !nd_read_day(scan, &(int){end}, &day))
         return false;
@@ -136,7 +163,7 @@ static bool read_piece(const nd_scan *scan, int at, const nd_moment *before, nd_
         return true;
     }
     piece->day = (nd_day){0};
-    if (read_relative(scan, at, piece)) return true;
+    if (read_relative(scan, at, piece) || read_shifted_clock(scan, at, piece)) return true;
     if (!nd_read_clock(scan, &next, &piece->clock)) return false;
     piece->all = piece->clock_words = (nd_tokens){at, next};
     return !piece->clock.bare || is_hour(scan, at, next, &piece->clock, before);

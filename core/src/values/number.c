@@ -124,7 +124,7 @@ static void add_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
     if (!joined && nd_joins_digits(scan, next, "-")) next++;
     if (!joined && nd_token_at(scan, next).kind == ND_TOKEN_WORD) return;
     if (!nd_read_fraction(scan, &next, &fraction) || !nd_ratio_less(fraction, nd_whole(1))) return;
-    if (nd_follows(scan, *at - 1, "between")) return;
+    if (nd_follows(scan, *at - 1, "between") || nd_is_divided(scan, *at - 1, *at, next)) return;
     *value = nd_ratio_add(*value, fraction);
     *at = next;
 }
@@ -237,6 +237,9 @@ static int read_scale(const nd_scan *scan, int *at, int first, nd_ratio group) {
     row = nd_lookup(scan, &next, "k;m|mm;b");
     if (row < 0 || nd_starts(scan, next, "=") || (nd_digit_count(scan, next) && nd_token_at(scan, next).glued))
         return 0;
+    if (nd_token_at(scan, next).glued && nd_starts(scan, next, "&|-") && nd_token_at(scan, next + 1).glued &&
+        nd_token_at(scan, next + 1).kind == ND_TOKEN_WORD && !nd_token_at(scan, *at).glued)
+        return 0; /* "20 M&Ms". */
     bool glued = nd_token_at(scan, *at).glued, capital = nd_is_upper(nd_token_text(scan, *at).data[0]);
     if (row == 0) {
         if (wanted == ND_LENGTH || wanted == ND_SPEED || wanted == ND_DATA_RATE) return 0;
@@ -259,7 +262,7 @@ static bool read_scaled(const nd_scan *scan, int *at, bool before_time, nd_numbe
     for (int more = scale; more; more = read_scale(scan, &next, first, number->value)) {
         number->value = nd_ratio_multiply(number->value, nd_ratio_of(1, 1, more));
         number->fraction = false;
-        number->scaled = true;
+        number->scale += more;
         number->ordinal = ends_with(scan, next, 'h') && more != 5;
         scale = more;
     }
@@ -270,6 +273,7 @@ static bool read_scaled(const nd_scan *scan, int *at, bool before_time, nd_numbe
         take_joined(scan, &end, "and");
         int start = end;
         if (!read_group(scan, &end, before_time, &group) || nd_is_divided(scan, first, next, end)) break;
+        if (group.ordinal && nd_follows(scan, first, ND_CURRENCY_SIGNS)) break;
         int lower = group.ordinal ? 0 : read_scale(scan, &end, first, group.value);
         if (group.fraction && !lower) {
             if (!nd_follows(scan, start, "and") || nd_starts(scan, end, "of|an?|the")) break;

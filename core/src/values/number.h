@@ -10,7 +10,7 @@ typedef struct {
     nd_value_status status; /* NONE for digits that are no number, such as 1.2.3. */
     bool ordinal;
     bool fraction; /* Nothing but a fraction: "half", 3/4. */
-    bool scaled;   /* With "million" or the like. */
+    int scale;     /* The power of ten of its "million" or k, if it has one. */
     bool paired;   /* Said in two halves, as "four fifty" is. */
 } nd_number;
 

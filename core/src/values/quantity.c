@@ -10,10 +10,8 @@ static int read_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
     int end = first, unit = nd_lookup_unit(scan, &end, preferred);
     if (!unit) return 0;
     nd_token next = nd_token_at(scan, end);
-    /* The sign of "2 $5 coupons" belongs to the next number. */
     nd_token name = nd_token_at(scan, first);
-    bool leads = next.glued || (name.kind == ND_TOKEN_MARK && !name.glued);
-    if ((unit == ND_CURRENCY && leads && next.kind == ND_TOKEN_DIGITS) || nd_starts(scan, end, "=")) return 0;
+    if (nd_starts(scan, end, "=")) return 0;
     if (nd_unit_is_doubtful(scan, first, end)) {
         /* "The 1990s" are no seconds. */
         bool decade = unit == ND_SECOND && nd_unit_is_below(ND_HOUR, scan->want->unit);
@@ -60,10 +58,7 @@ static bool read_implied(const nd_scan *scan, int *at, nd_dimension preferred, n
                         "no|none|nil|nothing|rest|at rest|from rest;twice|double|both;thrice|triple|treble;quadruple;"
                         "fiver|a fiver;tenner|a tenner");
     if (row < 0) {
-        /* "The next hour", "every week", "fortnight". */
-        if (!nd_follows(scan, next, "next|last|past|coming|every|each|the|per|this") &&
-            !nd_starts(scan, next, "fortnight"))
-            return false;
+        /* "The next hour", "every week". */
         if (preferred != ND_TIME || !nd_is_pointed(scan, next, next + 1) ||
             !nd_starts(scan, next, "minute|hour|day|night|week|fortnight|month|year|decade"))
             return false;

@@ -106,10 +106,26 @@ static const nd_moment *linked_day(const context *c, const nd_moment *moment, in
     return NULL;
 }
 
+/* A day within the week or month that the clause has just named: "in April, on the 20th". */
+static nd_day narrow_day(const context *c, const nd_moment *moment) {
+    nd_day day = moment->day;
+    if (moment == c->moments.items || c->moving || day.year || day.month || day.direction || day.inclusive) return day;
+    const nd_moment *frame = moment - 1;
+    if (!frame->day.vague || !in_clause(c, frame) || nd_is_claimed(c->scan, frame->all.first, frame->all.end))
+        return day;
+    if (frame->day.day && !day.day)
+        return nd_day_of(nd_settle_day(&frame->day, 0, false) + day.weekday - ND_MONDAY + day.later_days);
+    /* Without its "in", "may" is a verb. */
+    if (day.day && !frame->day.day && frame->day.month &&
+        (frame->day.year || nd_follows(c->scan, frame->all.first, "in|for")))
+        day.year = frame->day.year, day.month = frame->day.month;
+    return day;
+}
+
 /* A day on its own, or with the month and year that a later day in the clause gives it. */
 static int settle_first_day(const context *c, const nd_moment *moment) {
     const nd_moment *later = linked_day(c, moment, 1);
-    nd_day day = moment->day;
+    nd_day day = narrow_day(c, moment);
     int today = nd_today(c->scan);
     if (later && !day.year && day.day && !later->relative) {
         nd_day other = later->day;
@@ -254,8 +270,15 @@ static bool print_date(int serial, char *text) {
     return true;
 }
 
+/* A whole week or month is no one day, and nor is "Friday the 13th" when the 13th is a Saturday. */
+static nd_value_status day_status(const context *c, const nd_moment *moment) {
+    const nd_day *day = &moment->day;
+    bool clashes = day->weekday && day->day && !day->month && nd_weekday(settle_day(c, moment)) != day->weekday;
+    return day->vague || clashes ? ND_VALUE_AMBIGUOUS : ND_VALUE_OK;
+}
+
 static nd_value date_value(const context *c, const nd_moment *moment, nd_tokens words) {
-    nd_value value = nd_value_at(c->scan, words.first, words.end, moment->day.vague ? ND_VALUE_AMBIGUOUS : ND_VALUE_OK);
+    nd_value value = nd_value_at(c->scan, words.first, words.end, day_status(c, moment));
     if (value.status == ND_VALUE_OK && !print_date(settle_day(c, moment), value.text)) value.status = ND_VALUE_INVALID;
     return value;
 }
@@ -271,8 +294,7 @@ static nd_value datetime_value(const context *c, const nd_moment *moment) {
     const nd_scan *scan = c->scan;
     const nd_moment *timed = nearest_with(c, moment, CLOCK);
     if (!timed || (!nd_is_said(moment->day_words) && timed != moment)) return (nd_value){0};
-    nd_value value = nd_value_at(scan, moment->all.first, moment->all.end, ND_VALUE_OK);
-    if (moment->day.vague) value.status = ND_VALUE_AMBIGUOUS;
+    nd_value value = nd_value_at(scan, moment->all.first, moment->all.end, day_status(c, moment));
     if (value.status != ND_VALUE_OK) return value;
     int64_t instant = timed->clock.invalid ? -1 : settle_datetime(c, moment, timed);
     if (instant < 0 || !print_date((int)(instant / ND_DAY_SECONDS), value.text)) {

@@ -245,7 +245,15 @@ static int lookup_derived(const nd_scan *scan, int *at, nd_dimension preferred) 
     return unit;
 }
 
+/* The sign of "2 $5 coupons" belongs to the number after it. */
+static bool leads_number(const nd_scan *scan, int at) {
+    nd_token sign = nd_token_at(scan, at);
+    if (!nd_take(scan, &at, ND_CURRENCY_SIGNS) || !nd_digit_count(scan, at)) return false;
+    return nd_token_at(scan, at).glued || (sign.kind == ND_TOKEN_MARK && !sign.glued);
+}
+
 int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
+    if (leads_number(scan, *at)) return 0;
     int unit = lookup_derived(scan, at, preferred);
     if (!unit) unit = lookup_name(scan, at, preferred);
     if (unit != ND_DEGREE) return unit;

@@ -1,0 +1,186 @@
+/* Works out from a numeric parameter's name and description what it measures. */
+#include <math.h>
+
+#include "values/number.h"
+#include "values/units.h"
+#include "values/wording.h"
+
+/* Words that show what a parameter measures, in the order of nd_dimension. */
+static const char dimension_cues[] =
+    "time|duration|timeout|delay|interval|period|wait|timer|ttl|length|offset|lead|snooze|fade|eta|after|"
+    "before|every|within|ago|cook|prep|exposure;"
+    "length|distance|height|width|depth|radius|diameter|altitude|elevation|size|range|thickness|accuracy;"
+    "weight|mass|protein|fat|carbs|sugar|fiber|fibre|amount|dose|quantity;volume|capacity|water|fuel|amount;"
+    "temp|temperature|setpoint|target|heat|cool;voltage;current;power;energy";
+
+static bool is_cued(const nd_scan *scan, nd_dimension dimension) {
+    const char *table = dimension_cues;
+    for (int row = ND_TIME; table && row < (int)dimension; row++) nd_match_row(scan, -1, &table);
+    for (int at = 0; table && dimension && at < scan->count; at++)
+        if (nd_match_row(scan, at, &(const char *){table}) > at) return true;
+    return false;
+}
+
+/* The unit at `*at`. A name with several meanings takes the one that the parameter's other words suggest. */
+static int read_unit(const nd_wording *words, const nd_scan *scan, int *at) {
+    int first = *at, plain = nd_lookup_unit(scan, at, words->money ? ND_MONEY : ND_MASS);
+    if (!plain) return 0;
+    bool doubtful = nd_unit_is_doubtful(scan, first, *at);
+    if (words->money && nd_dimension_of(plain) == ND_MONEY && !doubtful) return plain;
+    for (int source = 0; source < 2; source++) {
+        for (int dimension = ND_ENERGY; dimension >= ND_TIME; dimension--) {
+            int unit = nd_lookup_unit(scan, &(int){first}, (nd_dimension)dimension);
+            if ((int)nd_dimension_of(unit) == dimension &&
+                is_cued(source ? &words->description : &words->name, (nd_dimension)dimension))
+                return unit;
+        }
+    }
+    return doubtful && !(plain == ND_SECOND && first && scan == &words->name) ? 0 : plain;
+}
+
+static int unit_of_name(const nd_wording *words) {
+    const nd_scan *name = &words->name;
+    int found = 0;
+    for (int at = 0; at < name->count;) {
+        int first = at, unit = read_unit(words, name, &at);
+        if (at == first) at++;
+        if (nd_starts(name, first, "per")) return unit ? unit : found; /* What follows divides. */
+        bool last = at == name->count;
+        if (!unit || (nd_unit_is_doubtful(name, first, at) && (!last || !first))) continue;
+        if (nd_starts(name, first, "min") && nd_mentions(&words->description, "minimum|lowest|shortest")) continue;
+        /* "second", "m2", "day_rate", "night_level". */
+        if (nd_starts(name, first, "second") || (!first && nd_digit_count(name, at - 1))) continue;
+        bool singular = nd_starts(name, first, "minute|hour|day|night|week|month|year|foot|cup|degree");
+        if (singular && !last && !nd_starts(name, at, "count")) continue;
+        if (nd_starts(name, first, "day|night|week|month|year") && nd_follows(name, first, "of|of the|a|each"))
+            continue;
+        found = unit;
+    }
+    return found;
+}
+
+/* Sets `*stated_plainly` if the unit is given as such: "in metres", "(kg)". */
+static int unit_of_description(const nd_wording *words, bool *stated_plainly) {
+    const nd_scan *text = &words->description;
+    int found = 0, found_rank = 0;
+    for (int at = 0; at < text->count;) {
+        int first = at, unit = read_unit(words, text, &at);
+        if (at == first) at++;
+        bool bracketed = nd_starts(text, first - 1, "(|[") && nd_starts(text, at, ")|]|,|;");
+        if (!unit && bracketed) unit = nd_starts(text, first, "s") ? ND_SECOND : 0;
+        if (bracketed && nd_token_at(text, first - 1).glued && unit == ND_SECOND) continue; /* "item(s)" */
+        /* Units of an example ("60 for 1 hour") or a divisor ("per day") are not the parameter's. */
+        bool example = nd_digit_count(text, first - 1) && !nd_starts(text, first - 2, "to|" ND_DASH);
+        if (!unit || example ||
+            nd_follows(text, first, "per|/|each|every|one|the|of the|default|default is|defaults to|not|not in"))
+            continue;
+        if (nd_follows(text, first, "an?") && !nd_follows(text, first, "as an?")) continue;
+        if (nd_starts(text, first, "second|minute|hour|day|night|week|month|year") && !bracketed &&
+            !nd_follows(text, first, "in"))
+            continue;
+        bool stated = bracketed || nd_follows(text, first, "in|in whole|number of|how many|as an?|unit:|units:");
+        if (nd_unit_is_doubtful(text, first, at) && (!stated || nd_starts(text, first, "in|a"))) continue;
+        int other = at;
+        if (nd_take(text, &other, "or|or in|/|, or|,") &&
+            nd_dimension_of(read_unit(words, text, &other)) == nd_dimension_of(unit) && nd_dimension_of(unit))
+            return 0; /* "In miles or km": another parameter says which. */
+        int rank = stated ? 3 : first == 0 ? 2 : 1;
+        if (rank == 1 && found_rank == 1 && unit != found) found = 0;
+        if (rank > found_rank) found = unit, found_rank = rank;
+    }
+    *stated_plainly = found_rank == 3;
+    return found;
+}
+
+/* The description's unit if it states one, else the name's, else any that the description mentions. */
+static int unit_of(const nd_wording *words) {
+    const nd_scan *description = &words->description;
+    if (nd_mentions(description, "unless|depending on|given units?|specified units?|chosen units?|selected units?|"
+                                 "same units?|units? specified|units? given"))
+        return 0;
+    bool stated = false;
+    int named = unit_of_name(words), described = unit_of_description(words, &stated);
+    if (!named || named == ND_DEGREE || (stated && described != ND_DEGREE)) named = described;
+    if (!named && nd_mentions(description, "smallest currency unit|minor units?|minor currency units?")) return ND_CENT;
+    return named;
+}
+
+/* Whether a description's examples are shares out of one, as in "0.05 for 5%" and "default 0.95". */
+static bool shows_fraction(const nd_scan *text, bool in_percent) {
+    enum { MAX_EXAMPLES = 8 };
+    nd_ratio plain[MAX_EXAMPLES], percent = nd_whole(0);
+    int count = 0;
+    for (int at = 0; at < text->count && count < MAX_EXAMPLES;) {
+        nd_number number;
+        if (!nd_read_numeral(text, &at, &number))
+            at++;
+        else if (nd_starts(text, at, "%|percent"))
+            percent = nd_ratio_multiply(number.value, nd_ratio_of(1, 1, -2));
+        else
+            plain[count++] = number.value;
+    }
+    bool small = false, large = false;
+    for (int i = 0; i < count; i++) {
+        if (percent.top && !nd_ratio_less(plain[i], percent) && !nd_ratio_less(percent, plain[i])) return true;
+        small |= plain[i].top && nd_ratio_less(plain[i], nd_whole(1));
+        large |= nd_ratio_less(nd_whole(1), plain[i]);
+    }
+    return small && !large && !in_percent && !percent.top;
+}
+
+/* Whether a share is wanted out of one, so that 5% is 0.05. */
+static bool is_fraction(const nd_wording *words, const nd_want *want) {
+    const nd_scan *description = &words->description;
+    bool in_percent = want->unit == ND_PERCENT;
+    if (want->kind != ND_WANT_NUMBER || (want->unit && !in_percent)) return false;
+    if (isfinite(want->maximum) && want->maximum > 1) return false;
+    if (want->maximum == 1 && (want->minimum == 0 || want->minimum == -1 || !isfinite(want->minimum))) return true;
+    if (shows_fraction(description, in_percent)) return true;
+    if (nd_mentions(description, "not an? decimal|not as an? decimal|not an? fraction|not as an? fraction|0 to 1.5|"
+                                 "0 to 1,000|0 to 100|0 and 100|0-100"))
+        return false;
+    if (nd_mentions(description, "0 to 1|0 and 1|0-1|0.0 to 1.0|0.0 and 1.0|0.0-1.0|fraction")) return true;
+    if (nd_mentions(description, "as an? decimal|as decimal|decimal form|in decimal|(decimal"))
+        return !(in_percent && nd_mentions(description, "decimal number|decimal value"));
+    return !in_percent && nd_either_mentions(words, "probability|significance|p value|proportion");
+}
+
+/* How to read the numbers of a parameter that has no unit to convert to. */
+static int manner_of(const nd_wording *words, int unit) {
+    if (nd_mentions(&words->name, "latitude|longitude|lat|lon|lng")) return ND_COORDINATE;
+    if (unit == ND_DEGREE && nd_either_mentions(words, "angle")) return ND_ARC_DEGREE;
+    if (nd_either_mentions(words, "temperature|temp")) return ND_DEGREE;
+    return nd_mentions(&words->name, "rating|stars?") ? ND_RATING : 0;
+}
+
+static void find_part(const nd_scan *name, nd_want *want) {
+    for (int at = 0; at < name->count; at++) {
+        int end = at, row = nd_lookup(name, &end,
+                                      "year;month;day|day of month|day of the month;hour|hour of day;"
+                                      "minute;hours;minutes");
+        if (row < 0 || nd_follows(name, at, "per|of|a") ||
+            (end < name->count && !nd_starts(name, end, "number|24|of birth")))
+            continue;
+        want->plural = row >= ND_PART_MINUTE;
+        want->part = (nd_part)(want->plural ? row - 1 : row + 1);
+        return;
+    }
+}
+
+void nd_want_number(nd_wording *words, nd_want *want) {
+    static const char money[] = "price|cost|fee|budget|salary|payment|tip|balance|fare|rent|money|bill|"
+                                "dollars|euros|usd|eur|gbp|currency";
+    bool sum = nd_either_mentions(words, "amount|total") && !nd_either_mentions(words, "amount of|number of");
+    words->money = (sum || nd_either_mentions(words, money)) && !nd_either_mentions(words, "weight|mass");
+    want->unit = unit_of(words);
+    want->money = words->money && (!want->unit || nd_dimension_of(want->unit) == ND_MONEY);
+    if (is_fraction(words, want)) want->unit = ND_FRACTION, want->money = false;
+    if (!want->unit || want->unit == ND_DEGREE) want->unit = manner_of(words, want->unit);
+    if (!want->unit || want->unit == ND_CURRENCY) {
+        if (nd_either_mentions(words, "in thousands")) want->unit = ND_THOUSANDS;
+        if (nd_either_mentions(words, "millions")) want->unit = ND_MILLIONS;
+        if (nd_either_mentions(words, "billions")) want->unit = ND_BILLIONS;
+    }
+    want->binary = nd_either_mentions(words, "memory|ram|mem");
+    if (want->kind == ND_WANT_INTEGER) find_part(&words->name, want);
+}

@@ -1,0 +1,293 @@
+# A parameter, and what each text gives for it. ‹ is the pointer (the start, if there is none), and « is where another
+# argument is read. Today is Tuesday 9 March 2027, 14:30, unless a group has a `date`.
+
+# Numbers
+- name: count
+  schema: {type: integer}
+  cases:
+    "twenty-three": 23
+    "a hundred and five": 105
+    "two million three hundred thousand and five": 2300005
+    "4 thousand 3 hundred": 4300
+    "half a dozen": 6
+    "2k": 2000
+    "1,250,000": 1250000
+    "1 234 567": 1234567
+    "minus eighteen": -18
+    "plus 3": 3
+    "twenty-first": 21
+    "room ‹two oh four": 204
+    "12.0": 12
+    "12.5": INVALID
+    "9007199254740993": 9007199254740993
+    "99999999999999999999": INVALID
+    "a few": NONE
+    "three six-sided dice": 3
+    "2 500 ml bottles": 2
+    "20 M&Ms": 20
+    "n=‹20 K=900": 20
+    "pages 10-‹15": 15
+    "[1,‹2,3]": 2
+    "«120/‹80": 80
+    "cue point ‹twelve": 12
+    "compounded ‹quarterly": 4
+    "5'10\"": AMBIGUOUS
+- name: x
+  schema: {type: number}
+  cases:
+    "two point seven five": 2.75
+    "slow it to ‹point eight": 0.8
+    "one hundred and three quarters": 100.75
+    "1 1/2": 1.5
+    "¾": 0.75
+    "one over four": 0.25
+    "3 million and a quarter": 3250000
+    "1.6 x 10^-19": 1.6e-19
+    "2^10": 1024
+    "‹2^«10": 2
+    "0.5M": 0.5
+    "10 - ‹4": 4
+    "2x^2 + 7x - ‹4": -4
+    "1.2.3": NONE
+    "1,5": AMBIGUOUS
+- name: x
+  schema: {type: number}
+  locale: de-DE
+  cases: {"21,5": 21.5, "1.500": 1500, "21.5": 21.5}
+- name: min_rating
+  schema: {type: number}
+  cases: {"4/5": 4, "four and a half stars": 4.5}
+- name: longitude
+  schema: {type: number, description: In decimal degrees}
+  cases: {"122.42° W": -122.42, "2.35 E": 2.35}
+
+# Money
+- name: amount
+  schema: {type: number}
+  cases:
+    "$1,250.75": 1250.75
+    "€1.234,56": 1234.56
+    "₹1,00,000": 100000
+    "twenty dollars fifty": 20.5
+    "99p": 0.99
+    "a tenner": 10
+    "$1.5k": 1500
+    "twelve fifty": 12.5
+    "one eighty": AMBIGUOUS
+    "a ‹$ 300 million deal": 300000000
+    "between ‹1 and 2 million": 1000000
+    "between ‹500 and 2k": 500
+- name: amount
+  schema: {type: integer, description: In cents}
+  cases: {"$12.50": 1250, "50 cents": 50}
+- name: revenue
+  schema: {type: number, description: In millions of dollars}
+  cases: {"$2 billion": 2000, "5": 5}
+
+# Shares
+- name: rate
+  schema: {type: number, description: Yearly interest as a decimal}
+  cases: {"4.25%": 0.0425, "0.05": 0.05}
+- name: rate
+  schema: {type: number, description: "Yearly interest, e.g. 0.03 for 3%"}
+  cases: {"5%": 0.05}
+- name: rate
+  schema: {type: number, description: "In percent, not as a decimal"}
+  cases: {"5%": 5, "half a percent": 0.5}
+- name: rate
+  schema: {type: number, description: Yearly interest}
+  cases: {"5%": 5}
+- name: probability
+  schema: {type: number}
+  cases: {"30%": 0.3, "1 out of 4": 0.25}
+- name: step
+  schema: {type: number, description: Default 0.5}
+  cases: {"2 mm": 2, "2 hours 15 minutes": AMBIGUOUS}
+- name: brightness
+  schema: {type: integer, minimum: 0, maximum: 100}
+  cases: {"half": 50, "a third": 33, "full": 100, "900": 900}
+- name: brightness
+  schema: {type: integer, minimum: 0, maximum: 255}
+  cases: {"50%": 128, "50": 50}
+
+# Units
+- name: height
+  schema: {type: number, description: The height in metres}
+  cases: {"180 cm": 1.8, "5 foot 10": 1.778, "12": 12, "3 kg": INVALID}
+- name: radius
+  schema: {type: number}
+  cases: {"5 cm": 5, "3 km": 3, "2 kg 300 g": AMBIGUOUS}
+- name: weight
+  schema: {type: number, description: In kg unless imperial}
+  cases: {"155 lb": 155}
+- name: distance
+  schema: {type: number, description: In miles or km}
+  cases: {"5 km": 5}
+- name: m2
+  schema: {type: number, description: Second mass in kg}
+  cases: {"500 g": 0.5}
+- name: depth_mm
+  schema: {type: number}
+  cases: {"450 m2, ‹8 mm": 8}
+- name: radius_km
+  schema: {type: integer}
+  cases: {"5 miles": 8, "a mile": INVALID}
+- name: area
+  schema: {type: number, description: In square meters}
+  cases: {"5000 cm^2": 0.5, "50 sq ft": 4.645, "2 meters squared": 2}
+- name: volume_ml
+  schema: {type: number}
+  cases: {"half a litre": 500, "20 cm³": 20}
+- name: speed
+  schema: {type: number, description: In m/s}
+  cases: {"72 km/hour": 20, "20 meters/second": 20, "60 mph": 26.82}
+- name: acceleration
+  schema: {type: number, description: In m/s^2}
+  cases: {"9.8 meters per second squared": 9.8, "5 km/h": INVALID}
+- name: density
+  schema: {type: number, description: In kg/m^3}
+  cases: {"1000 kg/m^3": 1000, "1 g/cm3": AMBIGUOUS}
+- name: angle
+  schema: {type: number, description: In radians}
+  cases: {"90 degrees": 1.571}
+- name: temp_c
+  schema: {type: number}
+  cases: {"70°F": 21.11, "20 degrees": 20, "5 below": -5}
+- name: temperature
+  schema: {type: number}
+  cases: {"300K": 300, "70 F": 70}
+- name: memory_mb
+  schema: {type: integer}
+  cases: {"2 GB": 2048}
+
+# Lengths of time
+- name: seconds
+  schema: {type: integer}
+  cases:
+    "an hour and a quarter": 4500
+    "1 and 1/2 minutes": 90
+    "hour and a half": 5400
+    "1h30": 5400
+    "5m3s": 303
+    "2:30": 150
+    "twenty second timer": 20
+    "5 to 10 minutes": 300
+    "10 minutes 2 eggs": 600
+    "a few minutes": NONE
+- name: minutes
+  schema: {type: integer}
+  cases:
+    "90 seconds": INVALID
+    "«2 hours ‹30 minutes": 30
+    "«two and ‹a half hours": 30
+    "run at ‹8:«30 a mile": 8
+    "hourly": 60
+- name: lock_after_min
+  schema: {type: integer}
+  cases: {"2 hours": 120}
+- name: age_min
+  schema: {type: integer}
+  cases: {"18 years": 18}
+- name: years
+  schema: {type: integer}
+  cases: {"24 months": 2, "18 months": INVALID, "30-year": 30}
+- name: length
+  schema: {type: string, format: duration}
+  cases: {"an hour and a quarter": PT1H15M, "two weeks": P2W, "PT90M": PT90M, "45": NONE}
+
+# Dates
+- name: day
+  schema: {type: string, format: date}
+  cases:
+    "tomorrow": "2027-03-10"
+    "Friday": "2027-03-12"
+    "Tuesday": "2027-03-16"
+    "this Tuesday": "2027-03-09"
+    "next Friday": "2027-03-19"
+    "last Friday": "2027-03-05"
+    "a week tomorrow": "2027-03-17"
+    "in a fortnight": "2027-03-23"
+    "the twenty-first of June": "2027-06-21"
+    "Sept 3, 2024": "2024-09-03"
+    "3 May 2026 $45.00": "2026-05-03"
+    "3/4": "2028-03-04"
+    "February 29": "2028-02-29"
+    "end of next month": "2027-04-30"
+    "first Monday in April": "2027-04-05"
+    "Easter": "2027-03-28"
+    "Friday before Christmas": "2027-12-24"
+    "Friday 5 March": "2027-03-05"
+    "Friday 25 chairs": "2027-03-12"
+    "in April, on the ‹20th": "2027-04-20"
+    "next week I need a cleaner on ‹Wednesday": "2027-03-17"
+    "I may go on the ‹20th": "2027-03-20"
+    "bay L8 ‹May 2 till May 4": "2027-05-02"
+    "«Dec 28 to ‹Jan 3": "2028-01-03"
+    "between ‹Jan 1 and «Dec 31, 2020": "2020-01-01"
+    "what did I spend on ‹March 2": "2027-03-02"
+    "who called on ‹Sunday": "2027-03-07"
+    "cancel ‹Monday, I paid already": "2027-03-15"
+    "next week": AMBIGUOUS
+    "Friday the 13th": AMBIGUOUS
+    "30 February": INVALID
+    "in a billion years": INVALID
+- name: day
+  schema: {type: string, format: date}
+  locale: en-GB
+  cases: {"3/4": "2027-04-03", "12/25/27": "2027-12-25"}
+- name: start
+  schema: {type: string, description: As YYYY-MM-DD}
+  cases: {"March 5th, 2023": "2023-03-05"}
+- name: year
+  schema: {type: integer}
+  cases: {"last year": 2026, "nineteen eighty four": 1984, "1990s": 1990}
+
+# Times
+- name: at
+  schema: {type: string, format: time}
+  cases:
+    "7.30pm": "19:30:00"
+    "0730": "07:30:00"
+    "12:30 am": "00:30:00"
+    "quarter to midnight": "23:45:00"
+    "twenty-five to seven in the morning": "06:35:00"
+    "in 20 minutes": "14:50:00"
+    "an hour before noon": "11:00:00"
+    "meet at ‹5": "17:00:00"
+    "alarm for ‹5": "05:00:00"
+    "get me out of bed at ‹half six": "06:30:00"
+    "dinner at ‹8": "20:00:00"
+    "‹9 to «11pm": "21:00:00"
+    "from «10 to ‹2": "14:00:00"
+    "25:00": INVALID
+    "this evening": NONE
+- name: at
+  schema: {type: string, description: "As HH:MM"}
+  cases: {"7pm": "19:00"}
+- name: duration
+  schema: {type: string, description: "As HH:MM"}
+  cases: {"1:30": NONE}
+- name: hour
+  schema: {type: integer}
+  cases: {"7:30 pm": 19, "quarter to seven am": 6}
+- name: minute
+  schema: {type: integer}
+  cases: {"«7:‹30": 30, "quarter to seven": 45}
+- name: start
+  schema: {type: string, format: date-time}
+  cases:
+    "9am": "2027-03-10T09:00:00"
+    "3pm": "2027-03-09T15:00:00"
+    "tonight at 1": "2027-03-10T01:00:00"
+    "this time tomorrow": "2027-03-10T14:30:00"
+    "tomorrow at 5 remind me": "2027-03-10T17:00:00"
+    "on Friday book me in at ‹half past two": "2027-03-12T14:30:00"
+    "«Friday 10pm to ‹2am": "2027-03-13T02:00:00"
+    "2023-03-05T10:00:00Z": "2023-03-05T10:00:00Z"
+    "tomorrow": NONE
+    "tomorrow at 10 Mill Road": NONE
+    "30 February at 3pm": INVALID
+- name: start
+  schema: {type: string, format: date-time}
+  date: 2026-12-31 Thu 22:00
+  cases: {"tomorrow at half past nine in the morning": "2027-01-01T09:30:00", "in 3 hours": "2027-01-01T01:00:00"}
