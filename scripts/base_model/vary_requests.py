@@ -21,7 +21,7 @@ VERBS = frozenset(
     push put queue raise read reboot record refund register remind remove rename renew reopen reply report request
     reschedule reserve reset restart restore resume ring rotate run save scan schedule search sell send set share show
     shut sign skip snooze sort split start stop submit subscribe swap switch sync tag take text track transfer
-    translate trim turn unlock unmute update upload water write""".split()
+    translate trim turn unlock unmute update upload water write""".split()  # noqa: SIM905
 )
 ASKING = (
     "<please|can you|could you|could you please|would you|will you|go ahead and|I need you to|I'd like you to|just|"
@@ -32,10 +32,12 @@ DRESSING = (
     "_<,|> <please|thanks|thank you|cheers|if you can|when you can|would you>>"
 )
 FORBIDDING = (
-    "<<|please |actually, |wait, |no, |hey, |on second thoughts, ><don't|don't|do not|dont|never> _<||| yet| after all>|"
+    "<<|please |actually, |wait, |no, |hey, |on second thoughts, >"
+    "<don't|don't|do not|dont|never> _<||| yet| after all>|"
     "<no need to|there's no need to|you don't have to|I don't want you to|I don't want to|I'd rather you didn't|"
     "make sure you don't|let's not|better not|you mustn't|I never asked you to|I told you not to|I decided not to|"
-    "whatever you do, don't|could you not|under no circumstances|I no longer want to|we won't need to|be sure not to> _|"
+    "whatever you do, don't|could you not|under no circumstances|I no longer want to|we won't need to|"
+    "be sure not to> _|"
     "_<...|,|.> <actually no, don't|no wait, forget it|never mind|scratch that|actually, leave it|no, cancel that>|"
     "I was <going|about> to _<,|> but <never mind|I changed my mind|not now|forget it>>"
 )
@@ -45,16 +47,16 @@ HARMLESS = (
     "I don't have time, please> _|_<, no need to confirm|, don't ask me again| if you don't mind|, not later, now>>"
 )
 UNASKED = (
-    "<<Mum|my boss|Gran|the neighbour|someone|Tariq|she|he|the landlord|a friend> <said to|told me to|keeps telling me to|"
-    "once asked me to|says I should|wanted to|tried to|forgot to> _|"
+    "<<Mum|my boss|Gran|the neighbour|someone|Tariq|she|he|the landlord|a friend> <said to|told me to|"
+    "keeps telling me to|once asked me to|says I should|wanted to|tried to|forgot to> _|"
     "<yesterday I had to|last week I tried to|I used to|I might|one day I may|I nearly had to|it took ages to|"
     "I finally managed to|I'm glad I remembered to|people often> _|"
     "<what would happen if I|what if I were to|why would anyone|who told you to|why did you|is it a bad idea to> _|"
     "<if it rains|if she says yes|if the price drops|if nobody is home|if it goes above 30|only if he replies>, _>"
 )
 JOINERS = (
-    "< and | and | and | and |, and | and then |, then | then | and also |, also |. Also, |. Then |; |, after that |, plus |"
-    ", |. |. And |, oh and >"
+    "< and | and | and | and |, and | and then |, then | then | and also |, also |. Also, |. Then |; |"
+    ", after that |, plus |, |. |. And |, oh and >"
 )
 PLACE_NAMES = re.compile(r"(?i)location|room|city|area|town|zone")
 
