@@ -1,6 +1,6 @@
 #include "agent/amend.h"
 
-enum { DATE_LENGTH = sizeof "2027-03-10" - 1 };
+#include "agent/reschedule.h"
 
 static int likeness(const nd_draft *a, const nd_draft *b) {
     int same = 0;
@@ -32,43 +32,13 @@ static bool is_said(const nd_draft *draft, int slot) {
     return false;
 }
 
-static bool gives(const nd_work *work, nd_str words, nd_want_kind kind) {
-    for (size_t at = 0; at < words.length; at++) {
-        if (at && !nd_is_space(words.data[at - 1])) continue;
-        nd_pointer pointer = {.text = words, .offset = at, .clause = {0, words.length}};
-        if (nd_value_read(&(nd_want){.kind = kind}, &work->setting, &pointer).status != ND_VALUE_NONE) return true;
-    }
-    return false;
-}
-
-/* "Make it five" keeps the day, and "no, on Friday" the time. */
-static void keep_other_half(nd_work *work, const nd_filler *old, nd_filler *filler) {
-    if (!old->value || old->value->text.length <= DATE_LENGTH) return;
-    nd_str was = old->value->text, now;
-    nd_value day;
-    if (gives(work, filler->words, ND_WANT_DATE)) {
-        if (gives(work, filler->words, ND_WANT_TIME)) return;
-        nd_pointer pointer = {.text = filler->words, .offset = filler->words.length - 1};
-        day = nd_value_read(&(nd_want){.kind = ND_WANT_DATE}, &work->setting, &pointer);
-        if (day.status != ND_VALUE_OK) return;
-        now = was, was = nd_str_of(day.text);
-    } else if (filler->value && filler->value->text.length > DATE_LENGTH) {
-        now = filler->value->text;
-    } else {
-        return;
-    }
-    nd_str merged = nd_arena_copy(work->scratch, now);
-    if (merged.length) memcpy((char *)merged.data, was.data, DATE_LENGTH);
-    filler->value = nd_json_string(work->kept, merged);
-}
-
 static void inherit(nd_work *work, const nd_draft *original, nd_draft *draft, int slot, bool alone) {
     const nd_slot *shape = &draft->form->slots[slot];
     const nd_filler *first = nd_draft_find(original, slot);
     if (!first) return;
     if (is_said(draft, slot)) {
-        if (shape->want.kind == ND_WANT_DATETIME && !shape->group && !nd_slot_is_list(shape))
-            keep_other_half(work, first, nd_draft_find(draft, slot));
+        if (!shape->group && !nd_slot_is_list(shape))
+            nd_reschedule(work, &shape->want, first, nd_draft_find(draft, slot));
         return;
     }
     /* The items of a list of objects may have moved, so the reader's own account of them stands. */

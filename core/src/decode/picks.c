@@ -126,7 +126,13 @@ static nd_value convert(const nd_work *work, const nd_sheet *sheet, int at, int 
     bool in_clause = word.text == 0 && nd_ranges_overlap(sheet->clause, word.bytes);
     nd_pointer pointer = {text, word.bytes.start, others, other_count,
                           in_clause ? sheet->clause : (nd_range){0, text.length}};
-    return nd_value_read(&slot_at(sheet, at)->want, &work->setting, &pointer);
+    const nd_want *want = &slot_at(sheet, at)->want;
+    nd_value value = nd_value_read(want, &work->setting, &pointer);
+    if (value.status != ND_VALUE_NONE || want->kind != ND_WANT_DATETIME) return value;
+    /* A day alone leaves the time open. The call is withheld, unless it amends one that had a time. */
+    value = nd_value_read(&(nd_want){.kind = ND_WANT_DATE}, &work->setting, &pointer);
+    if (value.status == ND_VALUE_OK) value.status = ND_VALUE_AMBIGUOUS;
+    return value;
 }
 
 /* The probe points at any token of a value, so the chances of those that give the same value add up. */

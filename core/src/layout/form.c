@@ -67,6 +67,24 @@ static void collect(nd_arena *arena, nd_form *form, const nd_field *object, cons
     }
 }
 
+static bool names_a_unit(const nd_slot *slot) {
+    nd_str name = slot->holder->name;
+    if (name.length && nd_to_lower(name.data[name.length - 1]) == 's') name.length--;
+    return slot->kind != ND_CONVERTED && name.length >= 4 &&
+           nd_str_equal_fold(nd_str_slice(name, (nd_range){name.length - 4, name.length}), ND_STR("unit"));
+}
+
+/* Beside a parameter that takes the unit, a number stays as spoken, whatever unit its description mentions. */
+static void leave_units_to_their_slot(nd_form *form) {
+    bool has_unit = false;
+    for (int i = 0; i < form->slot_count; i++) has_unit |= names_a_unit(&form->slots[i]);
+    for (nd_slot *slot = form->slots; has_unit && slot < form->slots + form->slot_count; slot++) {
+        nd_parameter by_name = {slot->want.kind, slot->holder->name, .minimum = slot->field->minimum,
+                                .maximum = slot->field->maximum};
+        if (slot->field->kind != ND_FIELD_STRING && slot->want.unit) slot->want.unit = nd_want_of(&by_name).unit;
+    }
+}
+
 needle_status nd_form_build(nd_arena *arena, const nd_tool *tool, nd_form *form, needle_error *error) {
     nd_form size = {.group_count = 1};
     collect(arena, &size, &tool->parameters, NULL, ND_STR(""), 0);
@@ -76,5 +94,7 @@ needle_status nd_form_build(nd_arena *arena, const nd_tool *tool, nd_form *form,
                        ND_MAX_SLOTS);
     *form = (nd_form){tool, ND_NEW(arena, nd_slot, size.slot_count), ND_NEW(arena, nd_group, size.group_count), 0, 1};
     if (!arena->failed) collect(arena, form, &tool->parameters, NULL, ND_STR(""), 0);
-    return arena->failed ? nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory") : NEEDLE_OK;
+    if (arena->failed) return nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory");
+    leave_units_to_their_slot(form);
+    return NEEDLE_OK;
 }

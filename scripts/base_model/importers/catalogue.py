@@ -1,10 +1,10 @@
 """Tools for the corpora that label intents and slots. Each file of `catalogues/` words a corpus's tools several ways.
 
-    [group]                                   Siblings, which are usually offered together.
-    LABEL ~ OTHER: name | name: Text. | Text. An intent, and those too like it to be offered or refused beside it.
-      SLOT* kind: name | name: text | text    A slot; `*` if required. Kinds: name, time, text, int, enum(a/words, b).
-      SLOT ?kind: name: text                  A slot that is labelled only sometimes: its absence teaches nothing.
-      - SLOT SLOT                             Slots that are no arguments. Any other slot drops the utterance.
+[group]                                   Siblings, which are usually offered together.
+LABEL ~ OTHER: name | name: Text. | Text. An intent, and those too like it to be offered or refused beside it.
+  SLOT* kind: name | name: text | text    A slot; `*` if required. Kinds: name, time, text, int, enum(a/words, b).
+  SLOT ?kind: name: text                  A slot that is labelled only sometimes: its absence teaches nothing.
+  - SLOT SLOT                             Slots that are no arguments. Any other slot drops the utterance.
 """
 
 from __future__ import annotations

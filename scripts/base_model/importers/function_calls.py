@@ -47,7 +47,10 @@ def _toolrl(row: dict[str, str]) -> Case | None:
         for name, text, fields in listed
     ]
     names = [name for tool in tools for name in (tool["name"], *tool["parameters"]["properties"])]
-    if any(re.search(r"^\d|\d[A-Za-z]+\d|[a-z][A-Z]{2,}[a-z]|[A-Z]\.|\.[A-Z\d_]|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]", n) for n in names):
+    if any(
+        re.search(r"^\d|\d[A-Za-z]+\d|[a-z][A-Z]{2,}[a-z]|[A-Z]\.|\.[A-Z\d_]|[A-Z][a-z]?[A-Z][a-z]?[A-Z][a-z]", n)
+        for n in names
+    ):
         return None  # The names are masked with random characters.
     calls = [json.loads(line) for line in made[1].strip().split("\n")]
     return _case(said[1], tools, [(call["name"], call["parameters"]) for call in calls])

@@ -40,7 +40,7 @@ def _likeness(tools: Sequence[Tool]) -> NDArray[np.float32]:
 
 
 def gather(source: str, cases: Iterable[Case | None], *, too_alike: float = 0.45) -> list[App]:
-    """Every distinct case in one app. An app grows by the cases nearest to it that bring no tool `too_alike` its own."""
+    """Every distinct case in one app. An app grows by the nearest cases that bring no tool `too_alike` its own."""
     numbers: dict[str, int] = {}
     tools: list[Tool] = []
     bundles: dict[frozenset[int], list[Example]] = defaultdict(list)  # By the tools that they call.

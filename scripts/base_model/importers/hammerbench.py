@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -57,7 +58,7 @@ def _dialogue(turns: list[tuple[str, Any]], tools: dict[str, Tool]) -> Iterator[
 
 
 def _turns(messages: list[Any]) -> list[tuple[str, Any]]:
-    pairs = zip(messages, messages[1:], strict=False)
+    pairs = itertools.pairwise(messages)
     return [(said["content"], call["content"]) for said, call in pairs if call["role"] == "function call"]
 
 

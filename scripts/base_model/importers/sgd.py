@@ -28,12 +28,21 @@ _EXAMPLES_A_VISIT = 24  # Of one service in one app.
 _LONGEST_CHAIN = 3
 _NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 # A request of one of these domains often suits another of the same family.
-_FAMILIES = {"Media": "Movies", "Events": "Movies", "Travel": "Movies", "Music": "Movies", "Homes": "Hotels"} | {
-    domain: "Buses" for domain in ("Flights", "RentalCars", "RideSharing")
-}
+_FAMILIES = {
+    "Media": "Movies",
+    "Events": "Movies",
+    "Travel": "Movies",
+    "Music": "Movies",
+    "Homes": "Hotels",
+} | dict.fromkeys(("Flights", "RentalCars", "RideSharing"), "Buses")
 _COMMITS = re.compile(r"\b(book|reserv|buy|purchas|order|schedul|appointment|play\b|ticket|rent\b|watch|listen)", re.I)
 _SEARCHES = re.compile(r"\b(find|search|look)", re.IGNORECASE)
-_NEEDS = {"Oneway": r"one.?way", "Roundtrip": r"round|return", "EventDates": r"date|when", "AvailableTime": r"free|avail"}
+_NEEDS = {
+    "Oneway": r"one.?way",
+    "Roundtrip": r"round|return",
+    "EventDates": r"date|when",
+    "AvailableTime": r"free|avail",
+}
 
 
 def _slot_schema(slot: dict[str, Any]) -> dict[str, Any]:
@@ -156,7 +165,9 @@ def _sample(examples: list[Example], random: Random) -> list[Example]:
     """Half first turns, those with arguments before those without, and half follow-ups."""
     distinct = list({key(example.text): example for example in examples}.values())
     random.shuffle(distinct)
-    first = sorted((e for e in distinct if not e.before), key=lambda e: random.random() - bool(e.calls[0].arguments) / 2)
+    first = sorted(
+        (e for e in distinct if not e.before), key=lambda e: random.random() - bool(e.calls[0].arguments) / 2
+    )
     chosen = first[: _MOST_A_SERVICE // 2] + [e for e in distinct if e.before][: _MOST_A_SERVICE // 2]
     return random.sample(chosen, len(chosen))
 
