@@ -1,4 +1,4 @@
-"""HammerBench: phone-app requests and their follow-ups, where the words of the translated text still give the values."""
+"""HammerBench: phone-app requests and their follow-ups, where the translated text still gives the values."""
 
 from __future__ import annotations
 
