@@ -1,8 +1,9 @@
 /* Measures the processor's int8 peak, the matrix kernel and whole encoder layers of the shipped shape.
  *
- *   bench_kernels [KERNELS]
+ *   bench_kernels [KERNELS]              prints the figures
+ *   bench_kernels KERNELS TOKENS MEMORY  runs one layer once, for estimate_kernels.py to trace
  *
- * Each figure is the best of many short runs, so that other work on the machine does little harm. docs/kernels.md says
+ * Each figure is the median of short runs, so that other work on the machine does little harm. docs/kernels.md says
  * how to build it. */
 #include "../tests/core/weights.h"
 
@@ -11,7 +12,8 @@
 
 #include "model/encoder.h"
 
-enum { WIDTH = 384, HEADS = 12, HIDDEN = 1536, DEPTH = 12, MOST_TOKENS = 512, MOST_MEMORY = 200 };
+enum { WIDTH = 384, HEADS = 12, HIDDEN = 1536, DEPTH = 12, MOST_TOKENS = 512, MEMORY = 60 };
+enum { DECODER_ROWS = 230400, DECODER_WIDTH = 576 }; /* As many weights as a decoder of 135M has. */
 
 /* Leaves out the time that this thread spent off its core, so it suits one thread only. */
 static double thread_seconds(void) {
@@ -20,14 +22,22 @@ static double thread_seconds(void) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static double best_seconds(double (*clock)(void), void (*run)(const void *), const void *input) {
-    double best = INFINITY, start = nd_seconds();
-    for (int runs = 0; runs < 3 || nd_seconds() < start + 0.1; runs++) {
-        double before = clock();
-        run(input);
-        best = fmin(best, clock() - before);
+static int compare(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double median_seconds(double (*clock)(void), void (*run)(const void *), const void *input) {
+    enum { SAMPLES = 15 };
+    double samples[SAMPLES], start = clock();
+    run(input);
+    int runs = 1 + (int)(2e-3 / fmax(clock() - start, 1e-6));
+    for (int sample = 0; sample < SAMPLES; sample++) {
+        start = clock();
+        for (int i = 0; i < runs; i++) run(input);
+        samples[sample] = (clock() - start) / runs;
     }
-    return best;
+    qsort(samples, SAMPLES, sizeof *samples, compare);
+    return samples[SAMPLES / 2];
 }
 
 /* ---- The peak: a set's multiply-add on twelve independent registers, with no loads ---- */
@@ -79,7 +89,7 @@ static double measure_peak(const char *kernels) {
     };
     for (int i = 0; loops[i].kernels; i++)
         if (!strcmp(kernels, loops[i].kernels))
-            return 12.0 * ROUNDS * loops[i].products / best_seconds(nd_seconds, loops[i].spin, NULL);
+            return 12.0 * ROUNDS * loops[i].products / median_seconds(thread_seconds, loops[i].spin, NULL);
     return NAN;
 }
 
@@ -89,6 +99,7 @@ typedef struct {
     nd_compute *compute;
     nd_encoder encoder;
     const nd_matrix *matrix;
+    nd_activation activation;
     int count;
     nd_attending attending;
     const float *x;
@@ -99,84 +110,125 @@ static nd_linear random_linear(int rows, int columns) {
     return (nd_linear){random_matrix(rows, columns, -7), random_floats((size_t)rows, 0.1f)};
 }
 
-static nd_encoder random_encoder(void) {
+static nd_encoder random_encoder(int depth) {
     static nd_layer layers[DEPTH];
     nd_norm norm = {random_floats(WIDTH, 2), random_floats(WIDTH, 0.1f)};
-    for (int i = 0; i < DEPTH; i++)
+    for (int i = 0; i < depth; i++)
         layers[i] = (nd_layer){random_linear(3 * WIDTH, WIDTH),
                                random_linear(WIDTH, WIDTH),
                                random_linear(HIDDEN, WIDTH),
                                random_linear(WIDTH, HIDDEN),
                                norm,
                                norm};
-    return (nd_encoder){.width = WIDTH, .heads = HEADS, .hidden = HIDDEN, .depth = DEPTH, .layers = layers};
+    return (nd_encoder){.width = WIDTH, .heads = HEADS, .hidden = HIDDEN, .depth = depth, .layers = layers};
+}
+
+/* The memory holds zeros: no step's time depends on its values. */
+static work random_work(nd_compute *compute, int depth, int count, int memory_count) {
+    work w = {.compute = compute, .encoder = random_encoder(depth), .count = count};
+    size_t x_size = (size_t)count * HIDDEN * sizeof(float);
+    size_t memory_size = nd_encoder_memory_size(&w.encoder, memory_count);
+    float *x = random_floats((size_t)count * HIDDEN, 2);
+    w.x = memcpy(nd_alloc(x_size), x, x_size); /* Aligned, as the encoder's own rows are. */
+    w.y = nd_alloc(ND_MAX(x_size, DECODER_ROWS * sizeof(float)));
+    free(x);
+    w.attending = (nd_attending){memset(nd_alloc(memory_size + 1), 0, memory_size), memory_count,
+                                 random_relations((size_t)count * (count + memory_count)),
+                                 .biases = random_floats(HEADS * ND_MAX_RELATIONS, 1)};
+    return w;
 }
 
 static void run_matmul(const void *input) {
     const work *w = input;
-    if (!nd_matmul(w->compute, w->matrix, NULL, ND_IDENTITY, w->x, w->count, w->y)) abort();
+    if (!nd_matmul(w->compute, w->matrix, NULL, w->activation, w->x, w->count, w->y)) abort();
+}
+
+static void run_attention(const void *input) {
+    const work *w = input;
+    const nd_attending *a = &w->attending;
+    nd_attention attention = {HEADS,     WIDTH / HEADS, w->count,  a->memory_count, w->x,
+                              a->memory, a->relations,  a->biases, .output = w->y};
+    for (int layer = 0; layer < DEPTH; layer++)
+        if (!nd_attend(w->compute, &attention)) abort();
 }
 
 static void run_layers(const void *input) {
     const work *w = input;
     memcpy(w->y, w->x, (size_t)w->count * WIDTH * sizeof(float));
-    for (int layer = 0; layer < DEPTH; layer++)
+    for (int layer = 0; layer < w->encoder.depth; layer++)
         if (!nd_encoder_layer(&w->encoder, w->compute, layer, w->y, w->count, &w->attending)) abort();
 }
 
-static void report_matmuls(work w) {
-    static const int counts[] = {1, 13, 16, 21, 32, 64, 128};
+static void report_matmuls(work w, double peak) {
+    static const int counts[] = {1, 10, 13, 16, 21, 32, 40, 128};
     const nd_matrix *matrices[] = {&w.encoder.layers->up.weight, &w.encoder.layers->down.weight};
-    double peak = measure_peak(nd_compute_kernels(w.compute));
-    printf("%s: the peak is %.1f G multiply-adds a second\n\n", nd_compute_kernels(w.compute), peak / 1e9);
-    printf("nd_matmul, one thread\ntokens      1536 x 384      384 x 1536\n");
+    printf("\nnd_matmul, in cache\ntokens      1536 x 384      384 x 1536\n");
     for (size_t i = 0; i < ND_COUNT(counts); i++) {
         printf("%6d", w.count = counts[i]);
         for (size_t j = 0; j < ND_COUNT(matrices); j++) {
             w.matrix = matrices[j];
-            double rate = (double)w.count * WIDTH * HIDDEN / best_seconds(nd_seconds, run_matmul, &w);
+            double rate = (double)w.count * WIDTH * HIDDEN / median_seconds(thread_seconds, run_matmul, &w);
             printf("  %6.1f G/s %2.0f%%", rate / 1e9, 100 * rate / peak);
         }
         printf("\n");
     }
 }
 
-static void report_layers(work w, nd_compute *one, nd_compute *two) {
-    static const int counts[][2] = {{13, 0},  {16, 0},  {21, 0},  {32, 0},
-                                    {128, 0}, {13, 80}, {21, 80}, {MOST_TOKENS, MOST_MEMORY}};
-    void *memory = malloc(nd_encoder_memory_size(&w.encoder, MOST_MEMORY));
-    uint8_t *relations = random_relations(MOST_TOKENS * (MOST_TOKENS + MOST_MEMORY));
-    float *biases = random_floats(HEADS * ND_MAX_RELATIONS, 1);
-    printf("\n%d layers\ntokens  memory  one thread   two threads\n", DEPTH);
+static void report_streaming(work w) {
+    nd_matrix matrix = random_matrix(DECODER_ROWS, DECODER_WIDTH, -7);
+    double bytes = (double)nd_matrix_groups(matrix.rows, matrix.columns) * (ND_GROUP / 2 + sizeof(uint16_t));
+    w.matrix = &matrix;
+    w.count = 1;
+    double seconds = median_seconds(thread_seconds, run_matmul, &w);
+    printf("\none token by %.0f MB of weights: %.2f ms, %.1f GB/s\n", bytes / 1e6, seconds * 1e3,
+           bytes / seconds / 1e9);
+    free_matrix(matrix);
+}
+
+static void report_layers(work w, nd_compute *two) {
+    static const int counts[][2] = {{16, 0}, {32, 0}, {128, 0}, {10, MEMORY}, {20, MEMORY}, {40, MEMORY}};
+    printf("\n%d layers\ntokens  memory  one thread  attention   two threads\n", DEPTH);
     for (size_t i = 0; i < ND_COUNT(counts); i++) {
-        int remembered = w.count = counts[i][1];
-        w.compute = one;
-        w.attending = (nd_attending){.keep = memory};
-        run_layers(&w);
-        w.count = counts[i][0];
-        w.attending = (nd_attending){memory, remembered, remembered ? relations : NULL, .biases = biases};
-        double alone = best_seconds(thread_seconds, run_layers, &w);
-        w.compute = two;
-        double shared = best_seconds(nd_seconds, run_layers, &w);
+        work alone = w;
+        alone.count = counts[i][0];
+        if (!counts[i][1]) alone.attending = (nd_attending){0};
+        work shared = alone;
+        shared.compute = two;
+        double seconds = median_seconds(thread_seconds, run_layers, &alone);
+        double attention = median_seconds(thread_seconds, run_attention, &alone);
+        double shared_seconds = median_seconds(nd_seconds, run_layers, &shared);
         nd_compute_rest(two);
-        printf("%6d  %6d  %7.3f ms  %7.3f ms %.2fx\n", w.count, remembered, alone * 1e3, shared * 1e3, alone / shared);
+        printf("%6d  %6d  %7.3f ms  %8.0f%%  %7.3f ms %.2fx\n", counts[i][0], counts[i][1], seconds * 1e3,
+               100 * attention / seconds, shared_seconds * 1e3, seconds / shared_seconds);
     }
-    free(memory), free(relations), free(biases);
+}
+
+static nd_compute *create(const char *kernels, int threads) {
+    nd_compute *compute;
+    needle_error error;
+    if (nd_compute_create(nd_str_of(kernels), threads, &compute, &error) == NEEDLE_OK) return compute;
+    fprintf(stderr, "%s\n", error.message);
+    exit(1);
 }
 
 int main(int argc, char **argv) {
-    nd_str kernels = nd_str_of(argc > 1 ? argv[1] : "");
-    nd_compute *one, *two;
-    needle_error error;
-    if (nd_compute_create(kernels, 1, &one, &error) || nd_compute_create(kernels, 2, &two, &error)) {
-        fprintf(stderr, "%s\n", error.message);
-        return 1;
+    const char *kernels = argc > 1 ? argv[1] : "";
+    int count = argc == 4 ? atoi(argv[2]) : 0, memory_count = argc == 4 ? atoi(argv[3]) : 0;
+    if (argc > 2 && (count < 1 || count > MOST_TOKENS || memory_count < 0 || memory_count > MOST_TOKENS)) {
+        fprintf(stderr, "usage: bench_kernels [KERNELS [TOKENS MEMORY]], with at most %d of each\n", MOST_TOKENS);
+        return 2;
     }
-    work w = {.compute = one, .encoder = random_encoder(), .x = random_floats(MOST_TOKENS * HIDDEN, 2)};
-    w.y = nd_alloc(MOST_TOKENS * HIDDEN * sizeof(float));
-    report_matmuls(w);
-    report_layers(w, one, two);
-    nd_compute_free(one);
-    nd_compute_free(two);
+    nd_compute *one = create(kernels, 1);
+    if (count) {
+        work w = random_work(one, 1, count, memory_count);
+        run_layers(&w);
+        return 0;
+    }
+    double peak = measure_peak(nd_compute_kernels(one));
+    printf("%s: the peak is %.1f G multiply-adds a second\n", nd_compute_kernels(one), peak / 1e9);
+    work w = random_work(one, DEPTH, MOST_TOKENS, MEMORY);
+    report_matmuls(w, peak);
+    report_streaming(w);
+    report_layers(w, create(kernels, 2));
     return 0;
 }

@@ -1,8 +1,7 @@
 /* The matrix kernels that phones run: sdot and smmla. They are in assembly so that their schedule, on which an in-order
  * core depends, is the same under every compiler and in a debug build.
  *
- * One group of four rows, a "part", is unpacked into 16 registers and stays there while the tokens pass, four at a
- * time.
+ * One group of four rows, a "part", is unpacked into 16 registers and stays there while the tokens pass in fours.
  *
  * A nibble is moved to the top of its byte, so the integer sums count sixteenths. Each starts as the bits of BASE, a
  * float whose last place is a sixteenth, and so ends as the float BASE + product, with no conversion. Then one fused
@@ -159,7 +158,7 @@ typedef struct {
     load2 SMMLA(0, bank, 1, b) SMMLA(1, bank, 1, d) \
     load3 SMMLA(2, bank, 3, b) SMMLA(3, bank, 3, d)
 
-/* ---- sdot for one token: all 16 rows go at once, with v0-v3 for the integer sums and v16-v19 for the float ones. ---- */
+/* ---- sdot for one token: all 16 rows at once, with the integer sums in v0-v3 and the float ones in v16-v19. ---- */
 
 #define LOAD_ROWS(step) \
     "ldp q10, q11, [%[quants], #" #step " * 64]\n" \

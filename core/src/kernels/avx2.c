@@ -25,8 +25,8 @@ INLINE float highest(floats value) {
     return _mm_max_ss(top, _mm_movehdup_ps(top))[0];
 }
 
-INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
-    return _mm256_fmadd_ps(a, splat(four[i]), sum);
+INLINE floats add_exact_product(floats sum, floats a, float b) {
+    return _mm256_fmadd_ps(a, splat(b), sum);
 }
 
 INLINE void widen(const int8_t *bytes, ints out[PARTS]) {

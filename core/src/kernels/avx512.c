@@ -23,8 +23,8 @@ INLINE float highest(floats value) {
     return _mm512_reduce_max_ps(value);
 }
 
-INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
-    return _mm512_fmadd_ps(a, splat(four[i]), sum);
+INLINE floats add_exact_product(floats sum, floats a, float b) {
+    return _mm512_fmadd_ps(a, splat(b), sum);
 }
 
 INLINE void widen(const int8_t *bytes, ints out[PARTS]) {

@@ -23,8 +23,8 @@ INLINE floats larger(floats a, floats b);
 INLINE floats smaller(floats a, floats b);
 /* The largest lane. */
 INLINE float highest(floats value);
-/* sum + a * four[i]. The caller sees to it that the product is exact, so a set may fuse the two or not. */
-INLINE floats add_exact_product(floats sum, floats a, const float *four, int i);
+/* sum + a * b. The caller sees to it that the product is exact, so a set may fuse the two or not. */
+INLINE floats add_exact_product(floats sum, floats a, float b);
 /* Loads a strip of bytes. */
 INLINE void widen(const int8_t *bytes, ints out[PARTS]);
 /* Stores a strip of values that fit in a byte. */

@@ -43,8 +43,8 @@ INLINE float highest(floats value) {
     return vmaxvq_f32((float32x4_t)value);
 }
 
-INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
-    return (floats)vfmaq_n_f32((float32x4_t)sum, (float32x4_t)a, load(four)[i]);
+INLINE floats add_exact_product(floats sum, floats a, float b) {
+    return (floats)vfmaq_n_f32((float32x4_t)sum, (float32x4_t)a, b);
 }
 
 INLINE uint8x16_t pick_bytes(uint8x16_t table, uint8x16_t indices) {
@@ -64,8 +64,8 @@ INLINE float highest(floats value) {
     return vget_lane_f32(vpmax_f32(top, top), 0);
 }
 
-INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
-    return (floats)vmlaq_n_f32((float32x4_t)sum, (float32x4_t)a, four[i]);
+INLINE floats add_exact_product(floats sum, floats a, float b) {
+    return (floats)vmlaq_n_f32((float32x4_t)sum, (float32x4_t)a, b);
 }
 
 INLINE uint8x16_t pick_bytes(uint8x16_t table, uint8x16_t indices) {
@@ -142,8 +142,8 @@ INLINE void multiply_one_token(const uint8_t *quants, const uint16_t *scales, co
             int32x2_t columns = (int32x2_t)vld1_s8(x + 8 * step);
             int8x16_t fours[2] = {(int8x16_t)vdupq_lane_s32(columns, 0), (int8x16_t)vdupq_lane_s32(columns, 1)};
             EACH(half, 2) EACH(part, PARTS) {
-                int8x16_t pairs = (int8x16_t)load(bytes + part * 16),
-                          weights = half ? high_nibbles(pairs) : low_nibbles(pairs);
+                int8x16_t pairs = (int8x16_t)load(bytes + part * 16);
+                int8x16_t weights = half ? high_nibbles(pairs) : low_nibbles(pairs);
                 products[part][0] = vmlal_s8(products[part][0], vget_low_s8(weights), vget_low_s8(fours[half]));
                 products[part][1] = vmlal_s8(products[part][1], vget_high_s8(weights), vget_high_s8(fours[half]));
             }

@@ -22,8 +22,8 @@ INLINE float highest(floats value) {
     return ND_MAX(ND_MAX(value[0], value[1]), ND_MAX(value[2], value[3]));
 }
 
-INLINE floats add_exact_product(floats sum, floats a, const float *four, int i) {
-    return sum + a * four[i];
+INLINE floats add_exact_product(floats sum, floats a, float b) {
+    return sum + a * b;
 }
 
 INLINE void widen(const int8_t *bytes, ints out[PARTS]) {

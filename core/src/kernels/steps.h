@@ -174,7 +174,7 @@ INLINE void multiply_strips(panel *a, const float *b, int depth, int queries, fl
         EACH(i, 4) EACH(part, PARTS) {
             floats row = load(b + (start + i) * ND_STRIP + part * LANES);
             EACH(query, queries)
-            sums[query][part] = add_exact_product(sums[query][part], row, column + query * ND_STRIP, i);
+            sums[query][part] = add_exact_product(sums[query][part], row, column[query * ND_STRIP + i]);
         }
     }
 }
