@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import json
 import os
+import weakref
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from enum import IntEnum
@@ -127,9 +128,7 @@ class Layout:
         path = os.fsencode(model_path)
         if self._core.needle_model_open(path, ctypes.c_size_t(len(path)), ctypes.byref(self._model), None):
             raise ValueError(f"{os.fspath(model_path)} is not a reader model")
-
-    def __del__(self) -> None:
-        self._core.needle_model_close(self._model)
+        weakref.finalize(self, self._core.needle_model_close, self._model)
 
     def _ask(self, **query: Any) -> dict[str, Any]:
         text = json.dumps(query, ensure_ascii=False).encode()

@@ -1,0 +1,85 @@
+"""The reader in PyTorch and in C: the same weights give the same logits."""
+
+import numpy as np
+import pytest
+import torch
+
+import needle
+from needle.train import weights
+from needle.train.layout import Layout, Source
+
+TOOL = {
+    "name": "brew_coffee",
+    "description": "Brew coffee and announce it.",
+    "parameters": {
+        "type": "object",
+        "properties": {
+            "cups": {"type": "integer"},
+            "strength": {"enum": ["mild", "strong"]},
+            "decaf": {"type": "boolean"},
+            "message": {"type": "string", "description": "What to announce."},
+        },
+        "required": ["cups"],
+    },
+}
+UTTERANCES = [
+    [("brew two strong cups and say “café's up 🎉”", Source.REQUEST)],
+    [("make that 3", Source.REQUEST), ("one decaf please", Source.EARLIER_TURN), ("kitchen", Source.FACT)],
+    [("it was a long night, so " * 12 + "brew 4 cups", Source.REQUEST)],
+]
+
+
+@pytest.fixture(scope="module")
+def reader():
+    reader = weights.load(needle.base_model_path())
+    reader.prepare()
+    return reader
+
+
+@pytest.fixture(scope="module")
+def layout():
+    return Layout(needle.base_model_path())
+
+
+def usable(kernels):
+    try:
+        needle.Needle(kernels=kernels).close()
+    except needle.UsageError:
+        return False
+    return True
+
+
+@pytest.mark.parametrize("texts", UTTERANCES)
+def test_logits_agree_with_pytorch(reader, layout, texts):
+    card, utterance = layout.card(TOOL), layout.utterance(texts)
+    with torch.no_grad():
+        encoded = reader.encode([card], [utterance])
+        read = reader.read(encoded, [layout.pairing(card, utterance)])
+        (probes,), (tokens,) = read.probe_rows, read.token_rows
+        expected = {
+            "vector": reader.vectors(encoded, [card]),
+            "queries": reader.queries(encoded, [utterance]),
+            "verdicts": read.verdicts[probes],
+            "points": read.points[:, probes][:, :, tokens].transpose(0, 1),
+        }
+    # The core rounds activations to int8, and PyTorch does not.
+    for name, actual in layout.logits(card, utterance).items():
+        wanted, tolerance = expected[name].numpy().ravel(), 0.05 if name in ("verdicts", "points") else 0.1
+        assert np.linalg.norm(actual - wanted) < tolerance * np.linalg.norm(wanted), name
+
+
+@pytest.mark.parametrize("texts", UTTERANCES)
+def test_logits_are_the_same_to_the_bit_under_every_kernel_set_and_thread_count(layout, texts):
+    card, utterance = layout.card(TOOL), layout.utterance(texts)
+    reference = layout.logits(card, utterance, "reference")
+    sets = list(filter(usable, ["avx2", "avx512-vnni", "neon", "neon-dotprod", "neon-i8mm"]))
+    assert needle.Needle().kernels in [*sets, "reference"]
+    for kernels in sets:
+        for threads in (1, 2, 3):
+            for name, logits in layout.logits(card, utterance, kernels, threads).items():
+                assert logits.tobytes() == reference[name].tobytes(), (kernels, threads, name)
+
+
+def test_loading_then_exporting_gives_the_same_bytes(reader, tmp_path):
+    weights.export(reader, tmp_path / "again.safetensors")
+    assert (tmp_path / "again.safetensors").read_bytes() == needle.base_model_path().read_bytes()
