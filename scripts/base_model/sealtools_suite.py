@@ -1,14 +1,12 @@
-"""Writes Seal-Tools' out-of-domain test for scoring: `python -m scripts.base_model.sealtools_suite CORPORA FILE`.
+"""Seal-Tools' out-of-domain test, for scoring.
 
-Each line is `{"query", "tools", "answers"}`, with the tools that the benchmark offers for that request. No case is left
+Each case is `{"query", "tools", "answers"}`, with the tools that the benchmark offers for that request. No case is left
 out. An argument `API_call_N` stands for an earlier call's output, as it does in the benchmark.
 """
 
 from __future__ import annotations
 
-import argparse
 import ast
-import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -31,17 +29,3 @@ def cases(corpora: Path) -> Iterator[dict[str, Any]]:
                 for call in row["calling"]
             ],
         }
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description="Write Seal-Tools' out-of-domain test as JSON Lines.")
-    parser.add_argument("corpora", type=Path, help="the folder that holds sealtools.tar.xz")
-    parser.add_argument("out", type=Path)
-    options = parser.parse_args()
-    lines = [json.dumps(case, ensure_ascii=False) + "\n" for case in cases(options.corpora)]
-    options.out.write_text("".join(lines), encoding="utf-8")
-    print(f"{options.out}: {len(lines)} cases")
-
-
-if __name__ == "__main__":
-    main()
