@@ -99,6 +99,15 @@ NEEDLE_API const char *needle_agent_kernels(const needle_agent *agent);
 /* Replaces the facts. The conversation goes on. */
 NEEDLE_API needle_status needle_set_facts(needle_agent *agent, const char *facts, size_t length, needle_error *error);
 
+typedef enum {
+    NEEDLE_PROSE_NEVER = 0,
+    NEEDLE_PROSE_SOMETIMES = 1, /* A tool has `allow_text`. */
+    NEEDLE_PROSE_ALWAYS = 2,    /* There are no tools. */
+} needle_prose_need;
+
+/* When the agent's responses need a generator, for a caller that would rather not fetch one in vain. */
+NEEDLE_API needle_prose_need needle_agent_prose_need(const needle_agent *agent);
+
 /* Forgets the conversation. The tools and facts stay. */
 NEEDLE_API void needle_reset(needle_agent *agent);
 

@@ -104,6 +104,11 @@ needle_status needle_set_facts(needle_agent *agent, const char *facts, size_t le
     return nd_facts_parse((nd_str){facts, length}, &agent->facts, error);
 }
 
+needle_prose_need needle_agent_prose_need(const needle_agent *agent) {
+    if (agent && !agent->shelf.count) return NEEDLE_PROSE_ALWAYS;
+    return agent && agent->shelf.allows_text ? NEEDLE_PROSE_SOMETIMES : NEEDLE_PROSE_NEVER;
+}
+
 void needle_reset(needle_agent *agent) {
     if (!agent) return;
     nd_exchange_clear(&agent->exchange);
