@@ -78,26 +78,6 @@ static void pick_spans(nd_work *work, const nd_sheet *sheet, int at, const bool 
     }
 }
 
-/* Words that fit a format or pattern gain on those that do not. Other rules, such as a length, must not choose among
- * spans: that would cut a value to fit. */
-static void favour_well_formed(nd_work *work, const nd_sheet *sheet, const nd_field *field, nd_picks *picks) {
-    nd_picks fair = {.any = ND_NEVER};
-    bool any_fits = false;
-    for (int i = 0; i < picks->count; i++) {
-        nd_pick pick = picks->best[i];
-        nd_json value = {.type = ND_JSON_STRING, .text = words_of(sheet->utterance, pick.tokens)};
-        bool fits = nd_field_accepts(field, &value, work->scratch);
-        any_fits |= fits;
-        pick.logit += fits ? 0 : work->biases->malformed;
-        fair.any = nd_log_add(fair.any, pick.logit);
-        offer(&fair, &pick);
-    }
-    if (!any_fits) return;
-    for (int i = 0; i < fair.count; i++) fair.best[i].logit += picks->any - fair.any;
-    fair.any = picks->any;
-    *picks = fair;
-}
-
 /* ---- Converted values ---- */
 
 static int likeliest_token(const nd_sheet *sheet, int at, const bool *taken) {
@@ -107,6 +87,16 @@ static int likeliest_token(const nd_sheet *sheet, int at, const bool *taken) {
         if (sheet->utterance->words[i].text >= 0 && !(taken && taken[i]) && (best < 0 || points[i] > points[best]))
             best = i;
     return best;
+}
+
+/* Whether two tokens of one text are parts of the same digits, as in 4,100 or 2.5. */
+static bool in_one_number(const nd_utterance *utterance, int a, int b) {
+    nd_str words = words_of(utterance, (nd_span){ND_MIN(a, b), ND_MAX(a, b) + 1});
+    size_t at = 0;
+    while (at < words.length &&
+           (nd_is_digit(words.data[at]) || words.data[at] == '.' || (words.data[at] == ',' && at + 3 < words.length)))
+        at++;
+    return a == b || at == words.length;
 }
 
 static nd_value convert(const nd_work *work, const nd_sheet *sheet, int at, int token) {
@@ -120,7 +110,7 @@ static nd_value convert(const nd_work *work, const nd_sheet *sheet, int at, int 
         int best = likeliest_token(sheet, other, NULL);
         float logit = nd_reading_points(&sheet->reading, other, ND_POINT_INSIDE)[best] -
                       nd_reading_verdict(&sheet->reading, other, ND_VERDICT_MAIN);
-        if (logit > 0 && best != token && utterance->words[best].text == word.text)
+        if (logit > 0 && utterance->words[best].text == word.text && !in_one_number(utterance, token, best))
             others[other_count++] = utterance->words[best].bytes.start;
     }
     bool in_clause = word.text == 0 && nd_ranges_overlap(sheet->clause, word.bytes);
@@ -151,6 +141,8 @@ static void pick_mentions(nd_work *work, const nd_sheet *sheet, int at, const bo
         pick.tokens = nd_utterance_find(utterance, utterance->words[i].text, pick.value.words);
         if (pick.value.status == ND_VALUE_NONE || !pick.tokens.end)
             pick.tokens = whole_words(utterance, (nd_span){i, i + 1});
+        /* The "at" of "at five" leads to a value without being among its words, so it outlasts their being taken. */
+        if (!memchr(taken + pick.tokens.start, false, (size_t)(pick.tokens.end - pick.tokens.start))) continue;
         if (pick.tokens.start < mention.tokens.end && pick.value.status == mention.value.status &&
             nd_str_is(nd_str_of(pick.value.text), mention.value.text)) {
             mention.logit = nd_log_add(mention.logit, pick.logit);
@@ -184,6 +176,23 @@ static void pick_options(const nd_sheet *sheet, int at, const bool *taken, float
     }
 }
 
+/* Picks that fit the schema gain on those that do not. The slot's chance of having a value stays as it was, so a value
+ * that breaks a rule is never dropped for it. */
+static void favour_fitting(nd_work *work, const nd_sheet *sheet, int at, float penalty, nd_picks *picks) {
+    nd_picks fair = {.any = picks->any};
+    float before = ND_NEVER, after = ND_NEVER;
+    for (int i = 0; i < picks->count; i++) {
+        nd_pick pick = picks->best[i];
+        const nd_json *value = nd_pick_filler(work, sheet, at, &pick).value;
+        before = nd_log_add(before, pick.logit);
+        pick.logit += value && nd_field_accepts(slot_at(sheet, at)->field, value, work->scratch) ? 0 : penalty;
+        after = nd_log_add(after, pick.logit);
+        offer(&fair, &pick);
+    }
+    for (int i = 0; i < fair.count; i++) fair.best[i].logit += before - after;
+    *picks = fair;
+}
+
 nd_picks nd_pick_values(nd_work *work, const nd_sheet *sheet, int at, const bool *taken) {
     const nd_slot *slot = slot_at(sheet, at);
     bool needed = slot->holder->required && !slot->holder->nullable;
@@ -193,8 +202,10 @@ nd_picks nd_pick_values(nd_work *work, const nd_sheet *sheet, int at, const bool
     if (slot->kind == ND_COPIED) pick_spans(work, sheet, at, taken, base, &picks);
     if (slot->kind == ND_CONVERTED) pick_mentions(work, sheet, at, taken, base, &picks);
     if (slot->kind == ND_CHOSEN) pick_options(sheet, at, taken, base, &picks);
+    if (slot->kind == ND_CONVERTED && picks.count > 1) favour_fitting(work, sheet, at, work->biases->unfit, &picks);
+    /* A length alone must not choose among spans: that would cut a value to fit. */
     if (slot->kind == ND_COPIED && (slot->field->format.length || slot->field->pattern.length))
-        favour_well_formed(work, sheet, slot->field, &picks);
+        favour_fitting(work, sheet, at, work->biases->malformed, &picks);
     return picks;
 }
 

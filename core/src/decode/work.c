@@ -19,6 +19,7 @@ nd_biases nd_biases_of(const nd_json *decoding) {
         .overlap = bias(decoding, "overlap", -4),
         .split = bias(decoding, "split", -2),
         .malformed = bias(decoding, "malformed", -3),
+        .unfit = bias(decoding, "unfit", -2),
         .record = bias(decoding, "record", 3),
     };
 }

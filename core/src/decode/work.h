@@ -19,6 +19,7 @@ typedef struct {
     float overlap;            /* For two arguments of a call that take the same words. */
     float split;              /* For a string that starts or ends inside a code, an address or a number. */
     float malformed;          /* For a string that breaks its format or pattern. */
+    float unfit;              /* For a number or date that breaks the schema, where the words offer another. */
     float record;             /* For a passage giving its record. */
 } nd_biases;
 

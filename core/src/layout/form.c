@@ -22,7 +22,7 @@ static bool is_scalar(const nd_field *field) {
     return field->kind <= ND_FIELD_CHOICE;
 }
 
-static nd_slot slot_of(const nd_field *holder, const nd_field *field) {
+static nd_slot slot_of(const nd_tool *tool, const nd_field *holder, const nd_field *field) {
     nd_slot slot = {.kind = ND_CHOSEN, .field = field, .holder = holder};
     if (field->kind == ND_FIELD_BOOLEAN || field->kind == ND_FIELD_CHOICE) {
         slot.option_count = field->kind == ND_FIELD_BOOLEAN ? 2 : (int)field->option_count;
@@ -38,6 +38,7 @@ static nd_slot slot_of(const nd_field *holder, const nd_field *field) {
         .pattern = field->pattern,
         .minimum = field->minimum,
         .maximum = field->maximum,
+        .tool = tool->name,
     };
     slot.want = nd_want_of(&parameter);
     slot.kind = slot.want.kind == ND_WANT_TEXT ? ND_COPIED : ND_CONVERTED;
@@ -54,7 +55,7 @@ static void collect(nd_arena *arena, nd_form *form, const nd_field *object, cons
         if (is_scalar(item)) {
             if (form->slots) {
                 nd_slot *slot = &form->slots[form->slot_count];
-                *slot = slot_of(field, item);
+                *slot = slot_of(form->tool, field, item);
                 slot->parent = parent, slot->path = path, slot->group = group;
             }
             form->slot_count++;

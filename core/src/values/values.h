@@ -20,6 +20,7 @@ typedef struct {
     nd_want_kind type; /* TEXT, INTEGER or NUMBER. */
     nd_str name, description, format, pattern;
     double minimum, maximum; /* Infinite when there is none. */
+    nd_str tool;             /* The name of the tool that it belongs to. */
 } nd_parameter;
 
 /* The part of a clock time or date that an integer parameter is named for. */
@@ -35,7 +36,7 @@ typedef struct {
     bool money;  /* A sum of money, so that "four fifty" is 4.50. */
     bool binary; /* An amount of memory, so that a gigabyte is 1024 megabytes. */
     bool spaced; /* 2027-03-10 09:30:00, where a pattern or description asks for it. */
-    bool past;   /* A date of birth, which is never still to come. */
+    bool past;   /* A date of birth or of an entry in a log, which is not still to come. */
 } nd_want;
 
 nd_want nd_want_of(const nd_parameter *parameter);

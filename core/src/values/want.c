@@ -64,6 +64,14 @@ static void want_string(const nd_wording *words, const nd_parameter *parameter, 
     want->kind = date && time ? ND_WANT_DATETIME : date ? ND_WANT_DATE : time ? ND_WANT_TIME : ND_WANT_TEXT;
 }
 
+static bool keeps_records(nd_str tool, const nd_wording *words) {
+    char name[MAX_NAME];
+    nd_scan scan;
+    nd_scan_text(&scan, split_name(tool, name));
+    return nd_mentions(&scan, "log|logs|history|historical|expense|expenses|statement|transactions|spending|receipt") &&
+           !nd_mentions(&words->name, "due|next|until|expiry|expires|deadline|renewal|reminder");
+}
+
 nd_want nd_want_of(const nd_parameter *parameter) {
     nd_want want = {.kind = parameter->type, .minimum = parameter->minimum, .maximum = parameter->maximum};
     char name[MAX_NAME];
@@ -75,7 +83,7 @@ nd_want nd_want_of(const nd_parameter *parameter) {
     want.past =
         nd_mentions(&words.name, "birth|birthdate|dob|born|died|since|happened|occurred|incident|received|spent|"
                                  "purchased|created|modified|updated") ||
-        nd_mentions(&words.description, "date of birth");
+        nd_mentions(&words.description, "date of birth") || keeps_records(parameter->tool, &words);
     if (want.kind == ND_WANT_TEXT)
         want_string(&words, parameter, &want);
     else
