@@ -15,7 +15,7 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin
 from needle import _json
 from needle._members import Member, Scope, is_pydantic, is_record, members_of
 from needle.errors import SchemaError
-from needle.fields import field_info
+from needle.fields import FieldInfo, field_info
 
 Schema = dict[str, Any]
 
@@ -133,7 +133,7 @@ class Compiler:
     def call(self, target: Any, path: str = "") -> Codec:
         """For a function or a class: reading an object calls it."""
         if is_pydantic(target):
-            return self._pydantic(target)
+            return self._pydantic(target, path)
         name = f"{getattr(target, '__name__', 'Record')}{len(self.definitions) + len(self._open)}"
         self._open[target] = Codec({"$ref": f"#/$defs/{name}"}, lambda value: read(value))
         try:
@@ -166,7 +166,11 @@ class Compiler:
             self.definitions[name] = schema
         return Codec(schema, read)
 
-    def _pydantic(self, model: Any) -> Codec:
+    def _pydantic(self, model: Any, path: str) -> Codec:
+        for name, field in model.model_fields.items():
+            if any(isinstance(marker, FieldInfo) for marker in (field.default, *field.metadata)):
+                cause = "a Pydantic model needs pydantic.Field, and would ignore needle.Field"
+                raise self._refuse(f"{path}.{name}".lstrip("."), cause)
         prefix = f"{model.__name__}{len(self.definitions)}." if self._open else ""
         prefix = re.sub(r"[^\w.]", "_", prefix)
         schema = model.model_json_schema(ref_template=f"#/$defs/{prefix}{{model}}")

@@ -51,11 +51,13 @@ for _tag, _pattern in {
 
 
 class Document:
-    """A file's contents as `value`. Raises SuiteError, naming the line, if it is neither YAML nor JSON."""
+    """A file's contents, or `text` in their place, as `value`. Raises SuiteError if it is neither YAML nor JSON."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], text: str | None = None) -> None:
         self.path = Path(path)
-        text = self._read()
+        self.text = text = self._read() if text is None else text
+        if text.lstrip()[:1] in ("[", "{"):
+            text = text.replace("\t", " ")  # JSON may be indented with tabs, and YAML may not.
         try:
             loader = _Loader(text)
             self._root = loader.get_single_node()
@@ -64,30 +66,27 @@ class Document:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
-            raise SuiteError(f"{path}:{line}: {error.problem}{context}") from None
+            raise SuiteError(path, line, f"{error.problem}{context}") from None
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position) + 1
-            raise SuiteError(f"{path}:{line}: U+{error.character:04X} must be written as an escape") from None
+            raise SuiteError(path, line, f"U+{error.character:04X} must be written as an escape") from None
         except (TypeError, ValueError, RecursionError) as error:
-            raise SuiteError(f"{path}:1: it holds something that JSON cannot: {error}") from None
+            raise SuiteError(path, 1, f"it holds something that JSON cannot: {error}") from None
 
     def _read(self) -> str:
         try:
-            data = self.path.read_bytes()
-            text = data.decode(json.detect_encoding(data))
+            return self.path.read_text(encoding="utf-8-sig")
         except OSError as error:
             raise FileError(f"cannot read {self.path}: {error.strerror}") from None
         except UnicodeDecodeError as error:
             line = error.object.count(b"\n", 0, error.start) + 1
-            raise SuiteError(f"{self.path}:{line}: this is not UTF-8; save the file as UTF-8") from None
-        # JSON may be indented with tabs, and YAML may not. In JSON a raw tab is never part of a string.
-        return text.replace("\t", " ") if text.lstrip()[:1] in ("[", "{") else text
+            raise SuiteError(self.path, line, "this is not UTF-8; save the file as UTF-8") from None
 
     def line(self, location: Location) -> int:
         """The line of the part at `location`, or of the nearest part around it."""
         node, line = self._root, self._root.start_mark.line if self._root else 0
         for step in location:
-            if isinstance(node, yaml.SequenceNode) and isinstance(step, int):
+            if isinstance(node, yaml.SequenceNode) and isinstance(step, int) and step < len(node.value):
                 named = node = node.value[step]
             elif isinstance(node, yaml.MappingNode) and (pairs := [p for p in node.value if p[0].value == step]):
                 named, node = pairs[-1]
@@ -97,7 +96,7 @@ class Document:
         return line + 1
 
     def error(self, location: Location, cause: str) -> SuiteError:
-        return SuiteError(f"{self.path}:{self.line(location)}: {cause}")
+        return SuiteError(self.path, self.line(location), cause)
 
     def check(self, schema: dict[str, Any]) -> None:
         """Raises at the first part that breaks `schema`, which may use only the keywords that `_faults` knows."""

@@ -36,6 +36,13 @@ class LibraryError(NeedleError, OSError):
 class SuiteError(NeedleError, ValueError):
     """A suite or tools file is malformed. The message starts with the file and the line."""
 
+    def __init__(self, path: object, line: int, cause: str) -> None:
+        super().__init__(path, line, cause)
+        self.line, self.cause = line, cause
+
+    def __str__(self) -> str:
+        return "{}:{}: {}".format(*self.args)
+
 
 class ExtractionError(NeedleError):
     """`extract` could not read the passage, which is not the same as finding no record in it."""

@@ -1,6 +1,5 @@
 """Runs suites, and measures what came back."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -9,8 +8,7 @@ from typing import Any
 from needle.agent import Needle
 from needle.errors import SchemaError
 from needle.responses import Response
-from needle.suites import Case, Suite, compare, unmatched
-from needle.tools import Tool
+from needle.suites import Case, Suite, ToolPlaces, compare, unmatched
 
 THRESHOLDS = (0.0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 CALIBRATION_BINS = 10
@@ -42,14 +40,12 @@ class Outcome:
         return "\n".join(lines if confidence is None else [*lines, f"confidence: {confidence:.2f}"])
 
 
-def open_agent(tools: list[dict[str, Any]], places: Sequence[str], **options: Any) -> Needle:
-    """An agent for tools that came from a file. A SchemaError gains the file and line of the tool that it names."""
+def open_agent(tools: list[dict[str, Any]], places: ToolPlaces | None, **options: Any) -> Needle:
+    """An agent, by default without a generator, for tools from a file. A bad schema is a SuiteError with its line."""
     try:
-        return Needle(tools, **options)
+        return Needle(tools, **{"generator": False, **options})
     except SchemaError as error:
-        lines = {Tool(each).name: place for each, place in zip(tools, places, strict=False)}
-        named = [lines[name] for name in re.findall(r"""["']([^"']+)["']""", str(error)) if name in lines]
-        raise SchemaError(": ".join([*(named or places)[:1], str(error)])) from None
+        raise (places.locate(error) if places else error) from None
 
 
 def run_case(agent: Needle, suite: Suite, case: Case) -> Outcome:
@@ -59,7 +55,10 @@ def run_case(agent: Needle, suite: Suite, case: Case) -> Outcome:
     for query in case.before:
         agent.complete(query)
     response = agent.complete(case.query)
-    failure = [] if response["success"] else [f"{response['error_code']}: {response['error']}"]
+    # Prose is not scored: to want it is to make no call.
+    failure = (
+        [] if response["error_code"] in (None, "NO_GENERATOR") else [f"{response['error_code']}: {response['error']}"]
+    )
     return Outcome(suite, case, response, failure or compare(case.calls, response["function_calls"]))
 
 

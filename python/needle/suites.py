@@ -2,18 +2,41 @@
 
 import json
 import os
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from needle.documents import Document, Location
+from needle.errors import SchemaError, SuiteError
 from needle.responses import Call
 from needle.tools import Tool
 
 SCHEMA_PATH = Path(__file__).with_name("suite.schema.json")
 
 _ABSENT: Any = object()
+_SCHEMA_FAULT = re.compile(r'tool (?:"(?P<name>.*?)"|(?P<number>\d+)): (?:(?P<path>.*?): )?')
+
+
+@dataclass(frozen=True)
+class ToolPlaces:
+    """Where in a file some tools were declared."""
+
+    document: Document
+    tools: dict[Location, dict[str, Any]]
+
+    def locate(self, error: SchemaError) -> SuiteError:
+        """The core's complaint about one of the tools, with the line of the part that it names."""
+        location: Location = ()
+        if fault := _SCHEMA_FAULT.match(str(error)):
+            path = [
+                int(index) if index else key for index, key in re.findall(r"\[(\d+)]|([^.[]+)", fault["path"] or "")
+            ]
+            for number, (at, tool) in enumerate(self.tools.items(), 1):
+                if Tool(tool).name == fault["name"] or str(number) == fault["number"]:
+                    location = (*at, *(["function"] if "function" in tool else []), *path)
+        return self.document.error(location, str(error))
 
 
 @dataclass(frozen=True)
@@ -33,12 +56,12 @@ class Suite:
     tools: list[dict[str, Any]]
     system: str | None
     cases: list[Case]
-    tool_places: tuple[str, ...] = ()  # FILE:LINE for each tool.
+    tool_places: ToolPlaces | None = None
 
 
-def load(path: str | os.PathLike[str]) -> Suite:
-    """Reads a YAML or JSON suite. Raises SuiteError, which names the line."""
-    document = Document(path)
+def load(path: str | os.PathLike[str], text: str | None = None) -> Suite:
+    """Reads a YAML or JSON suite, or `text` in its place. Raises SuiteError, which names the line."""
+    document = Document(path, text)
     document.check(json.loads(SCHEMA_PATH.read_bytes()))
     written = document.value
     if isinstance(written["tools"], str):
@@ -62,16 +85,25 @@ def load(path: str | os.PathLike[str]) -> Suite:
                 line=document.line(("cases", index)),
             )
         )
-    return Suite(written.get("name", document.path.stem), document.path, tools, written.get("system"), cases, places)
+    name = written.get("name", document.path.stem.removesuffix(".needle"))
+    return Suite(name, document.path, tools, written.get("system"), cases, places)
 
 
-def load_tools(path: str | os.PathLike[str]) -> tuple[list[dict[str, Any]], tuple[str, ...]]:
-    """The tools, and FILE:LINE for each, of a file that holds a list of them, {"tools": [...]}, a suite or one tool."""
-    document = Document(path)
+def load_tools(path: str | os.PathLike[str], text: str | None = None) -> tuple[list[dict[str, Any]], ToolPlaces]:
+    """The tools of a file, or of `text`, that holds a list of them, {"tools": [...]}, a suite or one tool."""
+    document = Document(path, text)
+    if isinstance(document.value, dict) and isinstance(document.value.get("tools"), str) and text is None:
+        document = Document(document.path.parent / document.value["tools"])
     return _tools(document, document.value, ())
 
 
-def _tools(document: Document, value: Any, at: Location) -> tuple[list[dict[str, Any]], tuple[str, ...]]:
+def load_facts(path: str | os.PathLike[str]) -> str | None:
+    """The `system` that stands beside a file's tools, if any."""
+    value = Document(path).value
+    return value["system"] if isinstance(value, dict) and isinstance(value.get("system"), str) else None
+
+
+def _tools(document: Document, value: Any, at: Location) -> tuple[list[dict[str, Any]], ToolPlaces]:
     while isinstance(value, dict) and "tools" in value:
         value, at = value["tools"], (*at, "tools")
     if not isinstance(value, list | dict):
@@ -80,7 +112,7 @@ def _tools(document: Document, value: Any, at: Location) -> tuple[list[dict[str,
     for location, each in found.items():
         if not isinstance(each, dict) or not Tool(each).name:
             raise document.error(location, "a tool must be a mapping with a `name`")
-    return list(found.values()), tuple(f"{document.path}:{document.line(location)}" for location in found)
+    return list(found.values()), ToolPlaces(document, found)
 
 
 def compare(expected: Sequence[Call], actual: Sequence[Call]) -> list[str]:

@@ -8,7 +8,10 @@ from pathlib import Path
 from needle import scoring, suites
 from needle.cli import _reports
 from needle.cli._options import add_model_options, fraction, model_options
-from needle.errors import FileError
+from needle.documents import Document
+from needle.errors import FileError, SuiteError
+
+_YAML = (".yaml", ".yml")
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,17 +27,33 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def suite_files(path: Path) -> list[Path]:
+    """The file itself, or a folder's YAML files without those that its suites take their tools from."""
     if not path.is_dir():
         return [path]
-    found = sorted(file for file in path.rglob("*") if file.suffix.lower() in (".yaml", ".yml"))
+    found = {file: Document(file).value for file in sorted(path.rglob("*")) if file.suffix.lower() in _YAML}
     if not found:
         raise FileError(f"{path} holds no .yaml files")
-    return found
+    named = {file: value.get("tools") for file, value in found.items() if isinstance(value, dict)}
+    tool_files = {(file.parent / name).resolve() for file, name in named.items() if isinstance(name, str)}
+    return [file for file in found if file.resolve() not in tool_files] or list(found)
+
+
+def is_suite(path: Path) -> bool:
+    try:
+        return path.suffix.lower() in _YAML or (path.is_file() and bool(suites.load(path)))
+    except SuiteError:
+        return False
+
+
+def write(path: Path, contents: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(contents)
 
 
 def main(arguments: argparse.Namespace) -> int:
-    if arguments.json and Path(arguments.json).suffix.lower() in (".yaml", ".yml"):
-        raise FileError(f"--json would overwrite {arguments.json}: put it after the suites")
+    for option, target in (("--json", arguments.json), ("--junit", arguments.junit)):
+        if target and is_suite(Path(target)):
+            raise FileError(f"{option} would overwrite {target}: put it after the suites")
     loaded = [suites.load(file) for path in arguments.suites for file in suite_files(path)]
     options = model_options(arguments)
     outcomes = scoring.evaluate(loaded, **options)
@@ -46,9 +65,9 @@ def main(arguments: argparse.Namespace) -> int:
     else:
         print(_reports.as_text(outcomes, others, arguments.quiet))
         if arguments.json:
-            Path(arguments.json).write_text(json.dumps(report, ensure_ascii=False, indent=2) + "\n", encoding="utf-8")
+            write(Path(arguments.json), json.dumps(report, ensure_ascii=False, indent=2).encode() + b"\n")
     if arguments.junit:
-        arguments.junit.write_bytes(_reports.as_junit(outcomes))
+        write(arguments.junit, _reports.as_junit(outcomes))
 
     if report["accuracy"] < (arguments.min_accuracy or 0):
         print(f"needle: accuracy {report['accuracy']:.4f} is below {arguments.min_accuracy}", file=sys.stderr)
