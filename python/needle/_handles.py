@@ -5,7 +5,7 @@ import json
 import os
 import threading
 import weakref
-from typing import Any
+from typing import Any, ClassVar
 
 from needle import _native
 from needle._locate import base_model_path
@@ -47,7 +47,7 @@ def _release_with(owner: object, function: Any, handle: ctypes.c_void_p) -> "wea
 class Model:
     """An open model file. Use `open`, which shares one mapping among all who use the file."""
 
-    _shared: "weakref.WeakValueDictionary[tuple[int, ...], Model]" = weakref.WeakValueDictionary()
+    _shared: ClassVar["weakref.WeakValueDictionary[tuple[int, ...], Model]"] = weakref.WeakValueDictionary()
 
     def __init__(self, path: StrPath, identity: tuple[int, ...]) -> None:
         self.path, self.identity = os.fspath(path), identity

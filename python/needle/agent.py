@@ -5,7 +5,7 @@ import inspect
 import os
 import warnings
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, Any, Literal, cast, overload
+from typing import Any, Literal, Self, cast, overload
 
 from needle import _handles, _json, _native
 from needle._handles import Model, StrPath, int32, sized
@@ -14,9 +14,6 @@ from needle.errors import UncalibratedWarning, UsageError
 from needle.extraction import Record, extract_with
 from needle.responses import Call, Response, RunResponse
 from needle.tools import ToolLike, Tools, declare
-
-if TYPE_CHECKING:
-    from typing_extensions import Self
 
 _warned: set[tuple[int, ...]] = set()
 
@@ -78,7 +75,7 @@ class Needle:
         return self._core.kernels
 
     def complete(self, text: str | bytes, max_new_tokens: int = 256) -> Response:
-        """Reads a request and executes nothing. While calls are outstanding, a JSON object or array is their results."""
+        """Reads a request and executes nothing. While calls are outstanding, a JSON object or array answers them."""
         return self._turn("needle_complete", text, max_new_tokens)
 
     def submit(self, results: Any, max_new_tokens: int = 256) -> Response:
@@ -148,7 +145,7 @@ class Needle:
         """Cancels the turn in progress and frees the agent. Any later turn raises ClosedError."""
         self._core.close()
 
-    def __enter__(self) -> "Self":
+    def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:

@@ -1,6 +1,6 @@
 """The shape of what a turn returns. These are plain dicts at run time."""
 
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, NotRequired, TypedDict
 
 ErrorCode = Literal["PARSE_ERROR", "INVALID_UTF8", "INPUT_TOO_LARGE", "NO_GENERATOR", "CANCELLED", "OUT_OF_MEMORY"]
 
@@ -17,16 +17,13 @@ class Withheld(Call):
     fields: list[str]
 
 
-class _Place(TypedDict, total=False):
-    start: int
-    end: int
-
-
-class Evidence(_Place):
+class Evidence(TypedDict):
     """Where an argument came from. `start` and `end` count UTF-8 bytes, and are absent for a tool result."""
 
     source: Literal["request", "earlier_turn", "tool_result", "fact"]
     text: str
+    start: NotRequired[int]
+    end: NotRequired[int]
     probability: float
 
 
@@ -41,11 +38,7 @@ class Usage(TypedDict):
     latency_ms: float
 
 
-class _Prose(TypedDict, total=False):
-    text: str
-
-
-class Response(_Prose):
+class Response(TypedDict):
     """The envelope. `text` is present when `type` is `text` or `answer`."""
 
     type: Literal["call", "refuse", "respond", "text", "answer"]
@@ -63,6 +56,7 @@ class Response(_Prose):
     withheld: list[Withheld]
     amends: bool
     evidence: list[dict[str, Evidence]]
+    text: NotRequired[str]
 
 
 class RunResponse(Response):
