@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+
+import needle
 
 # The last case is mislabelled on purpose.
 SUITE = """\
@@ -20,6 +24,14 @@ cases:
   - query: what's the weather in Oslo
     calls: [{name: get_weather, arguments: {city: Bergen}}]
 """
+
+
+@pytest.fixture(scope="session", autouse=True)
+def same_package():
+    """Subprocesses import the package that the tests do."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(Path(needle.__file__).parents[1]), prepend=":")
+        yield
 
 
 @pytest.fixture

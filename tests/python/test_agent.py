@@ -40,8 +40,7 @@ def cities(response):
 
 def test_importing_needs_no_heavy_package():
     code = "import sys, needle; print(*sys.modules)"
-    source = Path(needle.__file__).parents[1]
-    loaded = subprocess.run([sys.executable, "-c", code], cwd=source, capture_output=True, text=True, check=True)
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
     assert "needle.agent" in loaded.stdout.split()
     assert not {"torch", "numpy", "pydantic", "yaml", "asyncio", "huggingface_hub"} & set(loaded.stdout.split())
 

@@ -2,7 +2,6 @@
 
 import io
 import json
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -137,7 +136,6 @@ def test_bad_input_is_one_line_and_status_2(command, write_suite, tmp_path, word
 @pytest.fixture
 def run_pytest(pytester, tmp_path, monkeypatch):
     monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
-    monkeypatch.setenv("PYTHONPATH", str(Path(needle.__file__).parents[1]))
     return lambda *words: pytester.runpytest_subprocess("-p", "needle.pytest_plugin", tmp_path, *words)
 
 

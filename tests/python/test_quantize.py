@@ -15,7 +15,7 @@ def round_trip(weight):
 @pytest.mark.parametrize("shape", [(1, 64), (16, 128), (37, 192)])
 def test_values_follow_the_definition(shape):
     weight = random_matrix(*shape)
-    for group, result in zip(weight.reshape(-1, 64), round_trip(weight).reshape(-1, 64)):
+    for group, result in zip(weight.reshape(-1, 64), round_trip(weight).reshape(-1, 64), strict=True):
         scale = np.float32(np.float16(max(group, key=abs) / -8))
         assert np.array_equal(result, np.clip(np.rint(group / scale), -8, 7) * scale)
 
@@ -30,7 +30,7 @@ def test_packing_an_unpacked_matrix_gives_the_same_bytes():
     weight = random_matrix(37, 192)
     weight[3] = 0
     weight[4] *= 1e-9
-    for first, second in zip(pack(weight), pack(round_trip(weight))):
+    for first, second in zip(pack(weight), pack(round_trip(weight)), strict=True):
         assert first.tobytes() == second.tobytes()
 
 
