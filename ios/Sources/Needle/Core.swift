@@ -38,7 +38,7 @@ final class Core: Sendable {
     }
 
     /// Callers take turns: the next may not start until this one returns.
-    func turn<Output: Decodable & Sendable>(_ input: Data, _ function: @escaping Function) async throws -> Output {
+    func turn(_ input: Data, _ function: @escaping Function) async throws -> NeedleValue {
         try Task.checkCancellation()
         let turn = state.withLock { $0.turnsEnded }
         defer { endTurn() }
@@ -49,7 +49,7 @@ final class Core: Sendable {
                 } again: { output in
                     needle_fetch(handle, output)
                 }
-                return try JSONDecoder().decode(Output.self, from: json)
+                return try OutputReader.read(json)
             }
         } onCancel: {
             interrupt(turn)

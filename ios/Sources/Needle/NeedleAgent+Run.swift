@@ -25,18 +25,15 @@ extension NeedleAgent {
             min_confidence: minConfidence, max_steps: try Int32(maxSteps, named: "maxSteps"),
             max_new_tokens: try Int32(maxNewTokens, named: "maxNewTokens"), ask_approval: approve != nil)
         return try await takeTurn {
-            var step: RunStep = try await core.turn(Data(text.utf8)) { handle, text, length, output in
+            var step = try await core.turn(Data(text.utf8)) { handle, text, length, output in
                 withUnsafePointer(to: options) { needle_run_start(handle, text, length, $0, output) }
             }
-            while true {
-                let reply: Data
-                switch step {
-                case .approve(let call): reply = try Coding.encode(try await approve?(call) ?? false)
-                case .execute(let call): reply = try await result(of: call)
-                case .done(let response): return response
-                }
+            while step["step"] != "done" {
+                let call = try NeedleCall(output: required(step["call"]))
+                let reply = try await step["step"] == "approve" ? Coding.encode(approve?(call)) : result(of: call)
                 step = try await core.turn(reply) { needle_run_resume($0, $1, $2, $3) }
             }
+            return try NeedleResponse(output: required(step["envelope"]))
         }
     }
 
@@ -55,24 +52,5 @@ extension NeedleAgent {
 extension NeedleError {
     static func noHandler(for call: NeedleCall) -> Self {
         .invalidArgument("the tool \"\(call.name)\" has no handler")
-    }
-}
-
-private enum RunStep: Decodable {
-    case approve(NeedleCall)
-    case execute(NeedleCall)
-    case done(NeedleResponse)
-
-    private enum CodingKeys: CodingKey {
-        case step, call, envelope
-    }
-
-    init(from decoder: any Decoder) throws {
-        let step = try decoder.container(keyedBy: CodingKeys.self)
-        switch try step.decode(String.self, forKey: .step) {
-        case "approve": self = .approve(try step.decode(NeedleCall.self, forKey: .call))
-        case "execute": self = .execute(try step.decode(NeedleCall.self, forKey: .call))
-        default: self = .done(try step.decode(NeedleResponse.self, forKey: .envelope))
-        }
     }
 }

@@ -50,7 +50,7 @@ public final class NeedleAgent: Sendable {
     /// Reads a request that arrived as bytes. The response fails with `invalidUTF8` if they are not text.
     public func complete(utf8: Data, maxNewTokens: Int = 256) async throws -> NeedleResponse {
         let limit = try Int32(maxNewTokens, named: "maxNewTokens")
-        return try await takeTurn { try await core.turn(utf8) { needle_complete($0, $1, $2, limit, $3) } }
+        return try await response(to: utf8) { needle_complete($0, $1, $2, limit, $3) }
     }
 
     /// Feeds back an array with a result for each outstanding call, or one call's result.
@@ -61,7 +61,7 @@ public final class NeedleAgent: Sendable {
     /// Feeds back results that are JSON already.
     public func submit(json: Data, maxNewTokens: Int = 256) async throws -> NeedleResponse {
         let limit = try Int32(maxNewTokens, named: "maxNewTokens")
-        return try await takeTurn { try await core.turn(json) { needle_submit($0, $1, $2, limit, $3) } }
+        return try await response(to: json) { needle_submit($0, $1, $2, limit, $3) }
     }
 
     /// Replaces the facts. The conversation goes on.
@@ -86,6 +86,10 @@ public final class NeedleAgent: Sendable {
     /// Letting go of an agent frees it too.
     public func close() {
         core.close()
+    }
+
+    func response(to input: Data, _ function: @escaping Core.Function) async throws -> NeedleResponse {
+        try await NeedleResponse(output: takeTurn { try await core.turn(input, function) })
     }
 
     /// Waits until the agent is free, and abandons any stream but the one that `body` opens.

@@ -26,9 +26,12 @@ public struct NeedleStream: AsyncSequence, Sendable {
             let isNew = stage == .new
             guard stage != .ended else { return nil }
             stage = .ended  // Unless text comes.
-            let element = try await (isNew ? stream.start(id) : stream.resume(id)).element
-            if case .text = element { stage = .open }
-            return element
+            let step = try await isNew ? stream.start(id) : stream.resume(id)
+            guard let text = step["text"]?.string else {
+                return .done(try NeedleResponse(output: required(step["envelope"])))
+            }
+            stage = .open
+            return .text(text)
         }
     }
 
@@ -45,14 +48,14 @@ public struct NeedleStream: AsyncSequence, Sendable {
         AsyncIterator(stream: self)
     }
 
-    private func start(_ id: UUID) async throws -> StreamStep {
+    private func start(_ id: UUID) async throws -> NeedleValue {
         let limit = try Int32(maxNewTokens, named: "maxNewTokens")
         return try await agent.takeTurn(opening: id) {
             try await agent.core.turn(input) { opening($0, $1, $2, limit, $3) }
         }
     }
 
-    private func resume(_ id: UUID) async throws -> StreamStep {
+    private func resume(_ id: UUID) async throws -> NeedleValue {
         try await agent.continueTurn(of: id) {
             try await agent.core.turn(Data()) { handle, _, _, output in needle_stream_next(handle, output) }
         }
@@ -75,22 +78,5 @@ extension NeedleAgent {
     /// ``submit(json:maxNewTokens:)``, as a stream.
     public func stream(submittingJSON json: Data, maxNewTokens: Int = 256) -> NeedleStream {
         NeedleStream(agent: self, input: json, maxNewTokens: maxNewTokens) { needle_stream_submit($0, $1, $2, $3, $4) }
-    }
-}
-
-private struct StreamStep: Decodable {
-    let element: NeedleStream.Element
-
-    private enum CodingKeys: CodingKey {
-        case text, envelope
-    }
-
-    init(from decoder: any Decoder) throws {
-        let step = try decoder.container(keyedBy: CodingKeys.self)
-        if let text = try step.decodeIfPresent(String.self, forKey: .text) {
-            element = .text(text)
-        } else {
-            element = .done(try step.decode(NeedleResponse.self, forKey: .envelope))
-        }
     }
 }
