@@ -7,6 +7,11 @@
 static const char HANDLES[] = " id ids uuid guid key code number ref reference handle token uri url link path slug sku "
                               "isbn iata symbol ticker email phone address username lat latitude lon lng longitude ";
 
+/* Words that stand for one another, and words of a tool's name that say nothing of its topic. */
+static const char PEOPLE[] = " contact contacts user users person people friend recipient receiver payee assignee to ";
+static const char VERBS[] = " get set find search look lookup list fetch check create add new update edit delete "
+                            "remove cancel send open start stop the for from with and all name ";
+
 /* Lower-case words, with a space before and after each. */
 static nd_str words_of(nd_arena *arena, nd_str text) {
     text = nd_spell_out(arena, text);
@@ -42,13 +47,72 @@ static name_parts parts_of(nd_arena *arena, nd_str name) {
                         nd_str_slice(whole, (nd_range){subject, last})};
 }
 
-static bool can_supply(nd_arena *arena, const nd_tool *tool, const nd_slot *slot) {
-    nd_str name = words_of(arena, tool->name), text = words_of(arena, tool->description);
-    if (contains(words_of(arena, slot->holder->description), name)) return true;
+/* The word after the one that ends at byte `*at`, with both its spaces. Empty past the last. */
+static nd_str next_word(nd_str words, size_t *at) {
+    size_t start = *at;
+    if (start + 1 >= words.length) return (nd_str){0};
+    while (words.data[++*at] != ' ') continue;
+    return nd_str_slice(words, (nd_range){start, *at + 1});
+}
+
+/* Whether `text` has a noun of a tool's name, singular or plural. */
+static bool speaks_of(nd_str text, nd_str name) {
+    size_t at = 0;
+    for (nd_str word; (word = next_word(name, &at)).length;) {
+        nd_str stem = {word.data, word.length - 1 - (word.data[word.length - 2] == 's')};
+        if (stem.length > 3 && !contains(nd_str_of(VERBS), word) && contains(text, stem)) return true;
+    }
+    return false;
+}
+
+static bool names_a_person(nd_str words) {
+    size_t at = 0;
+    for (nd_str word; (word = next_word(words, &at)).length;)
+        if (contains(nd_str_of(PEOPLE), word)) return true;
+    return false;
+}
+
+/* How plainly a look-up offers a parameter. For contact_id: it speaks of some id, of contacts, is named for them, or is
+ * named by the parameter's description. */
+typedef enum { UNFIT, SAME_KIND, SAME_TOPIC, SAME_NAME, CITED } fitness;
+
+static fitness judge(nd_arena *arena, const nd_tool *look_up, const nd_tool *tool, const nd_slot *slot) {
+    nd_str name = words_of(arena, look_up->name), about = words_of(arena, slot->holder->description);
+    if (contains(about, name)) return CITED;
     name_parts wanted = parts_of(arena, slot->holder->name);
-    return contains(nd_str_of(HANDLES), wanted.kind) &&
-           (contains(name, wanted.subject) || contains(text, wanted.subject) || contains(text, wanted.kind) ||
-            (!wanted.subject.length && nd_str_is(wanted.kind, " id ")));
+    if (!contains(nd_str_of(HANDLES), wanted.kind)) return UNFIT;
+    if (contains(name, wanted.subject)) return SAME_NAME;
+    nd_str text = words_of(arena, look_up->description), own_name = words_of(arena, tool->name);
+    if (contains(text, wanted.subject)) return SAME_TOPIC;
+
+    /* Everything has an id, so the forecast's must not be taken for an invoice's. */
+    bool bare = !wanted.subject.length, bare_id = bare && nd_str_is(wanted.kind, " id ");
+    if (!bare_id && !contains(text, wanted.kind)) return UNFIT;
+    bool akin = (bare && !bare_id) || speaks_of(about, name) || speaks_of(own_name, name) ||
+                speaks_of(words_of(arena, tool->description), name) || speaks_of(text, own_name) ||
+                (names_a_person(wanted.whole) && names_a_person(name));
+    return akin ? SAME_TOPIC : bare ? UNFIT : SAME_KIND;
+}
+
+static fitness fitness_of(nd_arena *scratch, const nd_draft *look_up, const nd_draft *draft, const nd_slot *slot) {
+    if (look_up->form == draft->form) return UNFIT;
+    nd_arena arena = {0};
+    fitness fit = judge(&arena, look_up->form->tool, draft->form->tool, slot);
+    scratch->failed |= arena.failed;
+    nd_arena_free(&arena);
+    return fit;
+}
+
+/* The best among the calls whose results are still to come, or among all. */
+static fitness best_fitness(nd_arena *scratch, const nd_draft *drafts, const nd_draft *draft, const nd_slot *slot,
+                            bool to_come) {
+    fitness best = UNFIT;
+    for (const nd_draft *other = drafts; other && best < CITED; other = other->next) {
+        if (to_come && other->stage != ND_PROPOSED && other->stage != ND_WAITING) continue;
+        fitness fit = fitness_of(scratch, other, draft, slot);
+        best = ND_MAX(best, fit);
+    }
+    return best;
 }
 
 static bool is_missing(const nd_draft *draft, const nd_slot *slot) {
@@ -60,13 +124,8 @@ static bool is_missing(const nd_draft *draft, const nd_slot *slot) {
 
 static bool can_wait(nd_arena *scratch, const nd_draft *drafts, const nd_draft *draft) {
     size_t supplied = 0;
-    for (const nd_slot *slot = draft->form->slots; slot < draft->form->slots + draft->form->slot_count; slot++) {
-        const nd_draft *other = is_missing(draft, slot) ? drafts : NULL;
-        while (other && !((other->stage == ND_PROPOSED || other->stage == ND_WAITING) && other->form != draft->form &&
-                          can_supply(scratch, other->form->tool, slot)))
-            other = other->next;
-        supplied += other != NULL;
-    }
+    for (const nd_slot *slot = draft->form->slots; slot < draft->form->slots + draft->form->slot_count; slot++)
+        supplied += is_missing(draft, slot) && best_fitness(scratch, drafts, draft, slot, true) != UNFIT;
     return draft->fields && supplied && supplied == draft->fields->count;
 }
 
@@ -84,8 +143,9 @@ typedef enum { UNRELATED, BY_SUBJECT, BY_KIND, BY_NAME } relation;
 
 typedef struct {
     nd_arena keys;
+    bool failed; /* Memory ran out. */
     name_parts wanted;
-    relation best;
+    relation least, best;
     int depth;
     const nd_json *value;
     bool several;
@@ -96,24 +156,32 @@ static relation relate(search *s, nd_str key) {
     if (key.length > 64) return UNRELATED;
     nd_arena_reset(&s->keys);
     nd_str words = words_of(&s->keys, key);
-    s->several |= s->keys.failed;
+    s->failed |= s->keys.failed;
     if (nd_str_equal(words, s->wanted.whole)) return BY_NAME;
     if (nd_str_equal(words, s->wanted.kind)) return BY_KIND;
     bool is_subject = nd_str_equal((nd_str){words.data, words.length - 1}, s->wanted.subject);
     return is_subject && contains(nd_str_of(HANDLES), words) ? BY_SUBJECT : UNRELATED;
 }
 
-/* Of keys that are equally related, the shallowest count: a contact's id, and not that of its employer. */
-static void look(search *s, const nd_json *value, relation related, int depth) {
-    if (related && (value->type == ND_JSON_STRING || value->type == ND_JSON_NUMBER) && value->text.length) {
-        if (related > s->best || (related == s->best && depth < s->depth))
-            s->best = related, s->depth = depth, s->value = value, s->several = false;
-        else if (related == s->best && depth == s->depth)
-            s->several |= !nd_json_equal(value, s->value);
-    }
+/* Of keys that are equally related, the shallowest count: a contact's id, and not that of its employer. Returns whether
+ * there is any within `value`. */
+static bool look(search *s, const nd_json *value, relation related, int depth) {
+    const nd_json *before = s->value;
+    bool found =
+        related >= s->least && (value->type == ND_JSON_STRING || value->type == ND_JSON_NUMBER) && value->text.length;
+    if (found && (related > s->best || (related == s->best && depth < s->depth)))
+        s->best = related, s->depth = depth, s->value = value, s->several = false;
+    else if (found && related == s->best && depth == s->depth)
+        s->several |= !nd_json_equal(value, s->value);
+
+    bool lacking = false;
     ND_JSON_EACH(child, value) {
-        look(s, child, value->type == ND_JSON_OBJECT ? relate(s, child->key) : related, depth + 1);
+        bool within = look(s, child, value->type == ND_JSON_OBJECT ? relate(s, child->key) : related, depth + 1);
+        found |= within, lacking |= !within && child->type == ND_JSON_OBJECT;
     }
+    /* Two contacts are two matches, though only one has a phone. */
+    s->several |= value->type == ND_JSON_ARRAY && lacking && s->value != before;
+    return found;
 }
 
 /* The value as the parameter's type: an id may come as 17 and be wanted as "17", or the other way. */
@@ -124,46 +192,69 @@ static nd_json *as_wanted(nd_arena *arena, const nd_field *field, const nd_json 
     return number && number->type == ND_JSON_NUMBER ? number : nd_json_copy(arena, value);
 }
 
-/* Where several look-ups could supply a call ("text Ana and Ben"), they pair up in order with the waiting calls. */
-static int rank_among_namesakes(const nd_draft *drafts, const nd_draft *draft, int *count) {
+/* A call's place among those to its tool, whatever became of them; given a slot, among those that must look it up. */
+static int rank_among_namesakes(const nd_draft *drafts, const nd_draft *draft, int slot, int *count) {
     int rank = 0;
     *count = 0;
     for (; drafts; drafts = drafts->next) {
+        const nd_filler *given = nd_draft_find(drafts, slot);
         if (drafts == draft) rank = *count;
-        *count += drafts->form == draft->form && drafts->stage == draft->stage;
+        *count += drafts->form == draft->form && (!given || given->source == ND_FROM_RESULT);
     }
     return rank;
 }
 
-static void supply(nd_arena *arena, nd_arena *scratch, const nd_draft *drafts, nd_draft *draft, int index,
-                   const nd_json *results) {
+static bool reports_failure(const nd_json *result) {
+    const nd_json *error = nd_json_get(result, "error");
+    return error && error->type != ND_JSON_NULL && (error->type != ND_JSON_BOOL || error->boolean);
+}
+
+/* Several look-ups ("text Ana and Ben") pair up in order with as many calls. A bare "id" is trusted only from the
+ * fittest look-up, and from the others only the parameter's whole name. */
+static search search_results(nd_arena *scratch, const nd_draft *drafts, const nd_draft *draft, int index,
+                             const nd_json *results) {
     const nd_slot *slot = &draft->form->slots[index];
     search s = {.wanted = parts_of(scratch, slot->holder->name)};
-    int waiting, looking, rank = rank_among_namesakes(drafts, draft, &waiting);
+    fitness best = best_fitness(scratch, drafts, draft, slot, false);
+    int waiting, looking, rank = rank_among_namesakes(drafts, draft, index, &waiting);
     const nd_json *result = results->first;
     for (const nd_draft *other = drafts; other && result; other = other->next) {
         if (other->stage != ND_PROPOSED) continue;
-        bool is_partner = rank_among_namesakes(drafts, other, &looking) == rank || looking != waiting;
-        const nd_json *failure = nd_json_get(result, "error");
-        bool failed = failure && failure->type != ND_JSON_NULL && (failure->type != ND_JSON_BOOL || failure->boolean);
-        if (is_partner && !failed && other->form != draft->form && can_supply(scratch, other->form->tool, slot))
-            look(&s, result, UNRELATED, 0);
+        bool is_partner = rank_among_namesakes(drafts, other, -1, &looking) == rank || looking != waiting;
+        fitness fit = is_partner && !reports_failure(result) ? fitness_of(scratch, other, draft, slot) : UNFIT;
+        s.least = fit == best && fit > SAME_KIND ? BY_SUBJECT : BY_NAME;
+        if (fit != UNFIT && (fit == best || s.wanted.subject.length) && look(&s, result, UNRELATED, 0))
+            s.several |= looking > 1 && looking != waiting;
         result = result->next;
     }
+    scratch->failed |= s.failed;
     nd_arena_free(&s.keys);
-    if (!s.value) return;
-    nd_filler filler = {.slot = index, .option = -1, .source = ND_FROM_RESULT, .text = -1, .chance = 1};
-    if (s.several)
-        filler.trouble = ND_AMBIGUOUS;
-    else
-        filler.value = as_wanted(scratch, slot->field, s.value), filler.words = s.value->text;
-    nd_draft_add(arena, draft, &filler);
+    return s;
+}
+
+static void supply(nd_arena *arena, nd_arena *scratch, const nd_draft *drafts, nd_draft *draft,
+                   const nd_json *results) {
+    const nd_json *taken[ND_MAX_SLOTS];
+    int count = 0;
+    for (int index = 0; index < draft->form->slot_count; index++) {
+        const nd_slot *slot = &draft->form->slots[index];
+        search s = is_missing(draft, slot) ? search_results(scratch, drafts, draft, index, results) : (search){0};
+        if (!s.value) continue;
+        /* One account is not both ends of a transfer. */
+        for (int i = 0; i < count; i++) s.several |= taken[i] == s.value;
+        taken[count++] = s.value;
+        nd_filler filler = {.slot = index, .option = -1, .source = ND_FROM_RESULT, .text = -1, .chance = 1};
+        if (s.several)
+            filler.trouble = ND_AMBIGUOUS;
+        else
+            filler.value = as_wanted(scratch, slot->field, s.value), filler.words = s.value->text;
+        nd_draft_add(arena, draft, &filler);
+    }
 }
 
 void nd_chain_supply(nd_arena *arena, nd_arena *scratch, nd_draft *drafts, const nd_json *results) {
     for (nd_draft *draft = drafts; draft; draft = draft->next)
-        for (int slot = 0; draft->stage == ND_WAITING && slot < draft->form->slot_count; slot++)
-            if (is_missing(draft, &draft->form->slots[slot])) supply(arena, scratch, drafts, draft, slot, results);
+        if (draft->stage == ND_WAITING) supply(arena, scratch, drafts, draft, results);
     for (nd_draft *draft = drafts; draft; draft = draft->next)
         if (draft->stage == ND_PROPOSED)
             draft->stage = ND_ANSWERED;
