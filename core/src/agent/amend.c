@@ -54,9 +54,24 @@ static void inherit(nd_work *work, const nd_draft *original, nd_draft *draft, in
     }
 }
 
-void nd_amend(nd_work *work, const nd_draft *before, nd_draft *draft, bool alone) {
+/* `alone` says that the turn has no other call, which might look up a value afresh. */
+static void amend(nd_work *work, const nd_draft *before, nd_draft *draft, bool alone) {
     const nd_draft *original = original_of(before, draft);
     for (int slot = 0; original && slot < draft->form->slot_count; slot++) inherit(work, original, draft, slot, alone);
     while (!original && before && !may_be_made(before)) before = before->next;
     draft->amends = original ? may_be_made(original) : before != NULL;
+}
+
+/* Whether it has nothing but the words of an earlier call to its tool. */
+static bool echoes(const nd_draft *before, const nd_draft *draft) {
+    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next)
+        if (filler->source == ND_FROM_REQUEST) return false;
+    return original_of(before, draft) != NULL;
+}
+
+void nd_amend(nd_work *work, const nd_draft *before, nd_draft *drafts) {
+    bool correcting = false;
+    for (const nd_draft *draft = drafts; draft; draft = draft->next) correcting |= draft->amends;
+    for (nd_draft *draft = drafts; draft; draft = draft->next)
+        if (draft->amends || (correcting && echoes(before, draft))) amend(work, before, draft, !drafts->next);
 }

@@ -5,8 +5,9 @@
 #include "decode/draft.h"
 #include "decode/work.h"
 
-/* Gives `draft` the earlier call's arguments wherever the request gives none, and leaves `amends` set only if that call
- * may have been made. `alone` says that the turn has no other call, which might look up a value afresh. */
-void nd_amend(nd_work *work, const nd_draft *before, nd_draft *draft, bool alone);
+/* Gives each draft that `amends` the earlier call's arguments wherever the request gives none, and leaves `amends` set
+ * only if that call may have been made. Beside such a draft, one that only echoes an earlier call counts as amending it
+ * too, so that it is not made twice. */
+void nd_amend(nd_work *work, const nd_draft *before, nd_draft *drafts);
 
 #endif

@@ -54,10 +54,9 @@ bool nd_exchange_read(nd_work *work, nd_shelf *shelf, const nd_index *index, con
     }
     if (spoken && !nd_read_request(work, shelf, index, &heard, &gist, &next->drafts)) return false;
 
-    for (nd_draft *draft = next->drafts; draft; draft = draft->next) {
-        if (draft->amends) nd_amend(work, last->drafts, draft, !next->drafts->next);
+    nd_amend(work, last->drafts, next->drafts);
+    for (nd_draft *draft = next->drafts; draft; draft = draft->next)
         nd_draft_assemble(work->kept, work->scratch, draft);
-    }
     nd_chain_link(work->scratch, next->drafts);
     nd_weigh_drafts(work, &heard.utterance, next->drafts);
     for (int i = 0; i < ND_MIN(heard.utterance.text_count, ND_MAX_EARLIER_TURNS); i++)
