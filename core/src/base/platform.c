@@ -98,17 +98,25 @@ static needle_status map(int descriptor, nd_str name, uint64_t offset, const uin
     return NEEDLE_OK;
 }
 
-needle_status nd_map_path(nd_str path, nd_mapping *mapping, needle_error *error) {
+static needle_status map_path(nd_str path, bool optional, nd_mapping *mapping, needle_error *error) {
     *mapping = (nd_mapping){0};
     nd_buffer name = {0};
     int descriptor = -1, code = terminate(path, &name);
     /* Opening a pipe would otherwise wait for a writer. */
     if (!code && (descriptor = open_file(name.data, O_RDONLY | O_NONBLOCK)) < 0) code = errno;
     nd_buffer_free(&name);
-    if (code) return fail_on(error, "open", path, code);
+    if (code) return optional && code == ENOENT ? NEEDLE_OK : fail_on(error, "open", path, code);
     needle_status status = map(descriptor, path, 0, NULL, mapping, error);
     close(descriptor);
     return status;
+}
+
+needle_status nd_map_path(nd_str path, nd_mapping *mapping, needle_error *error) {
+    return map_path(path, false, mapping, error);
+}
+
+needle_status nd_map_path_if_any(nd_str path, nd_mapping *mapping, needle_error *error) {
+    return map_path(path, true, mapping, error);
 }
 
 needle_status nd_map_descriptor(int descriptor, uint64_t offset, uint64_t length, nd_mapping *mapping,

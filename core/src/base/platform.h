@@ -17,6 +17,8 @@ typedef struct {
 } nd_mapping;
 
 needle_status nd_map_path(nd_str path, nd_mapping *mapping, needle_error *error);
+/* The same, but a file that does not exist maps as an empty one. */
+needle_status nd_map_path_if_any(nd_str path, nd_mapping *mapping, needle_error *error);
 /* Fails if the file does not hold that range. */
 needle_status nd_map_descriptor(int descriptor, uint64_t offset, uint64_t length, nd_mapping *mapping,
                                 needle_error *error);

@@ -103,10 +103,9 @@ static needle_status write_records(const nd_index *index, const nd_shelf *shelf,
 
 needle_status nd_index_persist(nd_index *index, nd_shelf *shelf, nd_work *work, const nd_file *model, nd_str path,
                                needle_error *error) {
-    nd_mapping file = {0};
-    needle_status status = nd_map_path(path, &file, NULL);
-    if (status == NEEDLE_OUT_OF_MEMORY) return nd_fail(error, status, "out of memory");
-    if (status != NEEDLE_OK) file = (nd_mapping){0};
+    nd_mapping file;
+    needle_status status = nd_map_path_if_any(path, &file, error);
+    if (status != NEEDLE_OK) return status;
     if (file.size && memcmp(file.data, MAGIC, ND_MIN(file.size, sizeof MAGIC - 1))) {
         nd_unmap(&file);
         return nd_fail(error, NEEDLE_IO_ERROR, "%.*s is not a tool index, and will not be overwritten",
@@ -117,7 +116,7 @@ needle_status nd_index_persist(nd_index *index, nd_shelf *shelf, nd_work *work, 
     int encoded_count = 0;
     read_records(work, file, identity, &stored);
     bool filled = fill(index, shelf, work, &stored, &encoded_count);
-    if (file.size) nd_unmap(&file);
+    nd_unmap(&file);
     if (!filled) return nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory");
     return encoded_count ? write_records(index, shelf, work, identity, path, error) : NEEDLE_OK;
 }
