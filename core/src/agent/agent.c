@@ -45,7 +45,7 @@ static needle_status equip(needle_agent *agent, const needle_agent_options *opti
                                              ND_MAX(options->threads, 1), &agent->compute, error);
     if (status == NEEDLE_OK) status = needle_set_facts(agent, options->facts, options->facts_length, error);
     if (status == NEEDLE_OK)
-        status = nd_shelf_open(&agent->shelf, (nd_str){options->tools, options->tools_length},
+        status = nd_shelf_open(&agent->shelf, &agent->model->reader, (nd_str){options->tools, options->tools_length},
                                options->cache_bytes ? options->cache_bytes : DEFAULT_CACHE_BYTES, error);
     if (status != NEEDLE_OK || !options->index_path_length) return status;
     nd_work work = nd_agent_work(agent);

@@ -4,7 +4,7 @@
 
 needle_status nd_deliver(nd_str json, needle_output *output) {
     output->length = json.length;
-    if (json.length > output->capacity) return NEEDLE_BUFFER_TOO_SMALL;
+    if (json.length > output->capacity || !output->data) return NEEDLE_BUFFER_TOO_SMALL;
     if (json.length) memcpy(output->data, json.data, json.length);
     return NEEDLE_OK;
 }

@@ -9,6 +9,10 @@ static nd_outcome stoppage(bool cancelled) {
                      : nd_failure(ND_OUT_OF_MEMORY, "out of memory");
 }
 
+static nd_outcome failure_of(const nd_work *work) {
+    return work->excess && !work->cancelled ? nd_failure(ND_INPUT_TOO_LARGE, work->excess) : stoppage(work->cancelled);
+}
+
 bool nd_take_cancellation(needle_agent *agent, nd_outcome *failure) {
     bool cancelled = atomic_exchange(&agent->cancel, false);
     if (cancelled) *failure = stoppage(true);
@@ -62,10 +66,10 @@ nd_outcome nd_turn_request(needle_agent *agent, nd_str request, int max_new_toke
                           "the request is longer than the model's window of 512 tokens; extract reads longer text");
 
     nd_work work = nd_agent_work(agent);
-    if (!nd_index_fill(&agent->index, &agent->shelf, &work)) return stoppage(work.cancelled);
+    if (!nd_index_fill(&agent->index, &agent->shelf, &work)) return failure_of(&work);
     double start = nd_seconds();
     if (!nd_exchange_read(&work, &agent->shelf, &agent->index, &agent->exchange, request, location, &agent->spare))
-        return stoppage(work.cancelled);
+        return failure_of(&work);
     nd_exchange last = agent->exchange;
     agent->exchange = agent->spare, agent->spare = last;
 
@@ -141,9 +145,9 @@ static nd_outcome extract(needle_agent *agent, nd_str passage, int max_new_token
     if (!admit(agent, passage, &outcome)) return outcome;
     double start = nd_seconds();
     nd_work work = nd_agent_work(agent);
-    if (!nd_index_fill(&agent->index, &agent->shelf, &work)) return stoppage(work.cancelled);
+    if (!nd_index_fill(&agent->index, &agent->shelf, &work)) return failure_of(&work);
     const nd_draft *record = nd_read_passage(&work, &agent->shelf, &agent->index, passage);
-    if (!nd_working(&work, true)) return stoppage(work.cancelled);
+    if (!nd_working(&work, true)) return failure_of(&work);
     outcome = outcome_of(agent, record, &work.doubts, ND_REFUSE);
     outcome.usage = usage_of(&work, start);
     return outcome;

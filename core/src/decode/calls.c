@@ -128,7 +128,7 @@ static bool read_items(nd_work *work, const nd_candidate *candidate, const nd_dr
         if (!more) *fresh = NULL;
         more = more && decide(work, &sheet, ND_VERDICT_MORE, work->biases->more);
     }
-    if (more) work->doubts.of[ND_DOUBT_VERDICTS] += ND_NEVER; /* The list goes on past the limit. */
+    if (more) nd_exceed(work, "a list has more than 32 objects");
     nd_arena_free(&arena);
     return nd_working(work, true);
 }
@@ -186,7 +186,7 @@ nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, bool once)
         draft->position = position_of(candidate, previous, draft, !previous && !more);
         previous = draft;
     }
-    if (more) work->doubts.of[ND_DOUBT_VERDICTS] += ND_NEVER;
+    if (more) nd_exceed(work, "the request has more than 32 calls to one tool");
     nd_arena_free(&arena);
     return nd_working(work, true) ? drafts : NULL;
 }

@@ -15,6 +15,7 @@ typedef struct {
     float logit;      /* The best window's, that it gives the record. */
     nd_doubts doubts; /* That window's. */
     int items;        /* Objects of lists so far. */
+    size_t end;       /* The byte at which the window before stopped. */
 } gathering;
 
 static bool starts_sentence(nd_str text, const nd_token *token) {
@@ -62,6 +63,13 @@ static bool item_has(const nd_draft *record, const nd_filler *filler, int item) 
     return false;
 }
 
+/* Whether the edge of its window may have cut `part` out of `whole`. */
+static bool is_cut_from(const nd_filler *part, const nd_filler *whole, size_t edge) {
+    nd_range inner = part->bytes, outer = whole->bytes;
+    return part->option < 0 && outer.start <= inner.start && inner.end <= outer.end &&
+           ((inner.end == edge && outer.end > edge) || (inner.start == edge && outer.start < edge));
+}
+
 /* A window that seems not to give the record still lends it what is required. */
 static void absorb(nd_arena *arena, gathering *g, nd_draft *window, size_t offset, float logit) {
     int items = g->items;
@@ -71,6 +79,11 @@ static void absorb(nd_arena *arena, gathering *g, nd_draft *window, size_t offse
         const nd_slot *slot = &window->form->slots[filler->slot];
         nd_filler placed = *filler, *old = counterpart(g->record, filler);
         if (logit < 0 && (slot->group || nd_slot_is_list(slot) || !slot->holder->required)) continue;
+        if (old && is_cut_from(filler, old, offset)) continue;
+        if (old && is_cut_from(old, filler, g->end)) {
+            old->value = nd_json_copy(arena, filler->value), old->trouble = filler->trouble;
+            old->words = nd_arena_copy(arena, filler->words), old->bytes = filler->bytes;
+        }
         if (slot->group) {
             placed.item = item_of(g, window, filler);
             items = ND_MAX(items, placed.item + 1);
@@ -105,8 +118,10 @@ static bool read_window(nd_work *work, nd_shelf *shelf, const nd_index *index, n
         nd_weigh_drafts(&own, &heard.utterance, logit > 0 ? window : NULL);
         if (logit > g->logit) g->logit = logit, g->doubts = own.doubts;
         absorb(work->kept, g, window, bytes.start, logit);
+        g->end = bytes.end;
     }
-    work->cancelled = own.cancelled, work->input_tokens = own.input_tokens, work->prefill_seconds = own.prefill_seconds;
+    work->cancelled = own.cancelled, work->excess = own.excess;
+    work->input_tokens = own.input_tokens, work->prefill_seconds = own.prefill_seconds;
     bool allocated = !arena.failed;
     nd_arena_free(&arena);
     return nd_working(work, allocated);

@@ -6,12 +6,14 @@
 #include "decode/route.h"
 #include "layout/features.h"
 
-enum { MOST_CANDIDATES = 8 };
+/* More tools than this are read only while half of those read are spoken of. */
+enum { USUAL_CANDIDATES = 8 };
 
 typedef struct {
     int count;
-    nd_candidate candidates[MOST_CANDIDATES];
-    float shares[MOST_CANDIDATES];
+    nd_candidate candidates[ND_MAX_CANDIDATES];
+    float shares[ND_MAX_CANDIDATES];
+    bool overflows; /* Another would have been read, had there been room. */
 } contest;
 
 bool nd_take_gist(nd_work *work, const nd_heard *heard, nd_gist *gist) {
@@ -25,14 +27,16 @@ bool nd_take_gist(nd_work *work, const nd_heard *heard, nd_gist *gist) {
 /* Reads the best-ranked tool, the others that pass the floor, and those of the turn that the request leans on. */
 static bool gather(nd_work *work, nd_shelf *shelf, const nd_heard *heard, nd_rank *ranks, contest *c) {
     for (const nd_draft *draft = heard->before; draft; draft = draft->next) ranks[draft->form - shelf->forms].share = 1;
-    while (c->count < ND_MIN(MOST_CANDIDATES, shelf->count)) {
+    for (int spoken = 0; c->count < shelf->count && c->count <= ND_MAX(USUAL_CANDIDATES - 1, 2 * spoken);) {
         int best = 0;
         for (int tool = 1; tool < shelf->count; tool++)
             if (ranks[tool].share > ranks[best].share) best = tool;
         if (c->count && !(ranks[best].share >= ND_MAX(work->biases->route_floor, 0))) break;
+        if ((c->overflows = c->count == ND_MAX_CANDIDATES)) break;
         c->shares[c->count] = ND_MAX(ranks[best].share, 1e-6f), ranks[best].share = -1;
         if (!nd_consider(work, shelf, heard, &shelf->forms[best], &c->candidates[c->count])) return false;
-        c->candidates[c->count++].logit += ranks[best].prior;
+        c->candidates[c->count].logit += ranks[best].prior;
+        spoken += c->candidates[c->count++].logit > 0;
     }
     return true;
 }
@@ -49,11 +53,12 @@ static float overlap(const nd_candidate *a, const nd_candidate *b) {
 /* The likeliest set of candidates, as bits. A set scores its tools' logits, less a penalty for each pair that claims
  * the same words. */
 static unsigned settle(nd_work *work, const contest *c, float bias) {
-    float scores[1 << MOST_CANDIDATES] = {0}, total = 0;
+    float *scores = ND_NEW(work->scratch, float, 1u << c->count), total = 0;
+    if (!scores) return 0;
     unsigned best = 0;
     for (int last = 0; last < c->count; last++) {
         float logit = c->candidates[last].logit + bias + work->biases->route_weight * nd_log(c->shares[last]);
-        float rivalry[MOST_CANDIDATES];
+        float rivalry[ND_MAX_CANDIDATES];
         for (int other = 0; other < last; other++)
             rivalry[other] = work->reader->scalars[ND_RIVALRY] * overlap(&c->candidates[last], &c->candidates[other]);
         for (unsigned others = 0; others < 1u << last; others++) {
@@ -98,9 +103,11 @@ bool nd_read_request(nd_work *work, nd_shelf *shelf, const nd_index *index, cons
 
     float bias = work->biases->tool + (heard->before ? 0 : work->biases->lean_weight * nd_log_sigmoid(-gist->follows));
     unsigned set = settle(work, c, bias);
+    if (c->overflows && 2 * __builtin_popcount(set) >= ND_MAX_CANDIDATES)
+        nd_exceed(work, "the request speaks of too many tools: at most 16 are read at once");
     weigh_claims(work, c, set, heard->utterance.request);
     work->doubts.of[ND_DOUBT_LEANS] = nd_sigmoid(gist->follows);
-    for (int at = 0; at < c->count; at++)
+    for (int at = 0; at < c->count && nd_working(work, true); at++)
         if (set >> at & 1) merge(drafts, nd_read_calls(work, &c->candidates[at], false));
     return nd_working(work, true);
 }

@@ -5,6 +5,8 @@
 #include "decode/calls.h"
 #include "decode/index.h"
 
+#define ND_MAX_CANDIDATES 16 /* Tools that are read beside one request. */
+
 /* The functions here return false if the work has stopped. */
 bool nd_take_gist(nd_work *work, const nd_heard *heard, nd_gist *gist);
 

@@ -5,11 +5,12 @@
 
 struct nd_shelved {
     nd_encoded *encoded;
-    uint64_t tokens; /* Their hash: a card with a long enum changes with the request. */
+    uint64_t tokens; /* Their hash, with the anchors: a card with a long enum changes with the request. */
     uint64_t used;
 };
 
-needle_status nd_shelf_open(nd_shelf *shelf, nd_str tools, size_t budget, needle_error *error) {
+needle_status nd_shelf_open(nd_shelf *shelf, const nd_reader *reader, nd_str tools, size_t budget,
+                            needle_error *error) {
     *shelf = (nd_shelf){.budget = budget};
     nd_catalogue catalogue;
     needle_status status = nd_catalogue_compile(&shelf->arena, tools, &catalogue, error);
@@ -21,6 +22,7 @@ needle_status nd_shelf_open(nd_shelf *shelf, nd_str tools, size_t budget, needle
     for (int i = 0; i < shelf->count && status == NEEDLE_OK; i++) {
         shelf->allows_text |= catalogue.tools[i].allow_text;
         status = nd_form_build(&shelf->arena, &catalogue.tools[i], &shelf->forms[i], error);
+        if (status == NEEDLE_OK) status = nd_card_check(reader, &shelf->forms[i], error);
     }
     return status;
 }
@@ -41,6 +43,7 @@ const nd_encoded *nd_shelf_take(nd_shelf *shelf, nd_work *work, nd_arena *arena,
     if (!nd_working(work, nd_card_build(work->reader, work->compute, arena, form, utterance, card))) return NULL;
     nd_shelved *entry = &shelf->cache[form - shelf->forms];
     uint64_t tokens = nd_hash_bytes(0, card->sequence.ids, (size_t)card->sequence.count * sizeof(int32_t));
+    tokens = nd_hash_bytes(tokens, card->anchors, (size_t)card->probe_count * sizeof(nd_anchor));
     if (!entry->encoded || entry->tokens != tokens) {
         drop(shelf, entry);
         nd_arena states = {0};

@@ -18,7 +18,7 @@ typedef struct {
 } nd_shelf;
 
 /* The shelf must be freed, also on failure. */
-needle_status nd_shelf_open(nd_shelf *shelf, nd_str tools, size_t budget, needle_error *error);
+needle_status nd_shelf_open(nd_shelf *shelf, const nd_reader *reader, nd_str tools, size_t budget, needle_error *error);
 void nd_shelf_free(nd_shelf *shelf);
 
 /* Lays out a tool's card in `arena`, and encodes it unless the cache has it. The result lasts until the next trim, or

@@ -27,5 +27,9 @@ nd_biases nd_biases_of(const nd_json *decoding) {
 bool nd_working(nd_work *work, bool allocated) {
     work->scratch->failed |= !allocated;
     work->cancelled |= atomic_exchange(work->cancel, false);
-    return !work->cancelled && !work->scratch->failed && !work->kept->failed;
+    return !work->cancelled && !work->excess && !work->scratch->failed && !work->kept->failed;
+}
+
+void nd_exceed(nd_work *work, const char *excess) {
+    if (nd_working(work, true)) work->excess = excess;
 }

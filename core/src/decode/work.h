@@ -34,6 +34,7 @@ typedef struct {
     nd_arena *kept;    /* Lasts until the turn after. */
     atomic_bool *cancel;
     bool cancelled;
+    const char *excess; /* Which limit the input has passed, or null. */
     nd_doubts doubts;
     int input_tokens;
     double prefill_seconds;
@@ -41,5 +42,8 @@ typedef struct {
 
 /* Whether to go on. `allocated` is false if the caller has just run out of memory. */
 bool nd_working(nd_work *work, bool allocated);
+
+/* Stops the work because the input holds more than can be read, unless it has stopped already. */
+void nd_exceed(nd_work *work, const char *excess);
 
 #endif

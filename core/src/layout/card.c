@@ -2,6 +2,7 @@
 
 #include "layout/card.h"
 
+#include "base/error.h"
 #include "layout/features.h"
 
 /* The most tokens that are read of each part. docs/tools.md states them. */
@@ -175,19 +176,20 @@ static void put_group(card_writer *writer, int group) {
         if (form->slots[i].group == group) put_slot(writer, i);
 }
 
-bool nd_form_is_shortlisted(const nd_form *form) {
-    for (int i = 0; i < form->slot_count; i++)
-        if (form->slots[i].option_count > ND_MAX_CARD_OPTIONS) return true;
-    return false;
+static int most_options(const nd_form *form) {
+    int options = 0;
+    for (int i = 0; i < form->slot_count; i++) options += ND_MIN(form->slots[i].option_count, ND_MAX_CARD_OPTIONS);
+    return options;
+}
+
+static int most_tokens(const nd_form *form) {
+    return 1 + form->group_count * (NAME_TOKENS + TOOL_TEXT_TOKENS + 2) +
+           form->slot_count * (2 * NAME_TOKENS + SLOT_TEXT_TOKENS + 2) + most_options(form) * (OPTION_TOKENS + 1);
 }
 
 bool nd_card_build(const nd_reader *reader, const nd_compute *compute, nd_arena *arena, const nd_form *form,
                    const nd_utterance *utterance, nd_card *card) {
-    int options = 0;
-    for (int i = 0; i < form->slot_count; i++) options += ND_MIN(form->slots[i].option_count, ND_MAX_CARD_OPTIONS);
-    int probes = form->group_count + form->slot_count + options;
-    int tokens = 1 + form->group_count * (NAME_TOKENS + TOOL_TEXT_TOKENS + 2) +
-                 form->slot_count * (2 * NAME_TOKENS + SLOT_TEXT_TOKENS + 2) + options * (OPTION_TOKENS + 1);
+    int probes = form->group_count + form->slot_count + most_options(form), tokens = most_tokens(form);
     *card = (nd_card){
         .form = form,
         .sequence = {ND_NEW(arena, int32_t, tokens), ND_NEW(arena, uint64_t, tokens), 0},
@@ -199,4 +201,20 @@ bool nd_card_build(const nd_reader *reader, const nd_compute *compute, nd_arena 
     put_token(&writer, reader->tokenizer.start);
     for (int group = 0; group < form->group_count; group++) put_group(&writer, group);
     return !arena->failed;
+}
+
+needle_status nd_card_check(const nd_reader *reader, const nd_form *form, needle_error *error) {
+    if (most_tokens(form) <= ND_MAX_CARD_TOKENS) return NEEDLE_OK;
+    nd_arena arena = {0};
+    nd_card card;
+    bool built = nd_card_build(reader, NULL, &arena, form, NULL, &card);
+    nd_arena_free(&arena);
+    if (!built) return nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory");
+    int tokens = card.sequence.count;
+    for (int i = 0; i < form->slot_count; i++)
+        if (form->slots[i].option_count > ND_MAX_CARD_OPTIONS) tokens += SHORTLIST * (OPTION_TOKENS + 1);
+    if (tokens <= ND_MAX_CARD_TOKENS) return NEEDLE_OK;
+    return nd_fail(error, NEEDLE_INVALID_SCHEMA,
+                   "tool '%.*s': its parameters, descriptions and options take %d tokens, and the limit is %d",
+                   (int)ND_MIN(form->tool->name.length, 80), form->tool->name.data, tokens, ND_MAX_CARD_TOKENS);
 }

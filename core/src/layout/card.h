@@ -9,6 +9,9 @@
 /* A longer enum is shortlisted for each request. */
 #define ND_MAX_CARD_OPTIONS 32
 
+/* Encoding a card takes time that grows with the square of its length, and cannot be cancelled. */
+#define ND_MAX_CARD_TOKENS 4096
+
 /* A group's probe is followed by each of its slots' probes, and a slot's by those of its options. */
 typedef struct {
     int group;
@@ -24,12 +27,12 @@ typedef struct {
     int probe_count;
 } nd_card;
 
-/* Whether the card depends on the request. */
-bool nd_form_is_shortlisted(const nd_form *form);
-
 /* With a null `utterance`, a long enum shows no options. False if memory ran out. */
 bool nd_card_build(const nd_reader *reader, const nd_compute *compute, nd_arena *arena, const nd_form *form,
                    const nd_utterance *utterance, nd_card *card);
+
+/* Fails if, for some request, the tool's card could be longer than ND_MAX_CARD_TOKENS. */
+needle_status nd_card_check(const nd_reader *reader, const nd_form *form, needle_error *error);
 
 /* A name as words: `setLight_level` gives `set Light level`. */
 nd_str nd_spell_out(nd_arena *arena, nd_str name);
