@@ -108,6 +108,9 @@ typedef enum {
 /* When the agent's responses need a generator, for a caller that would rather not fetch one in vain. */
 NEEDLE_API needle_prose_need needle_agent_prose_need(const needle_agent *agent);
 
+/* Replaces the generator, or with null gives up it and its memory. What was said to the last one is forgotten. */
+NEEDLE_API needle_status needle_set_generator(needle_agent *agent, needle_model *generator, needle_error *error);
+
 /* Forgets the conversation. The tools and facts stay. */
 NEEDLE_API void needle_reset(needle_agent *agent);
 

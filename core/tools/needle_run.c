@@ -11,6 +11,7 @@ static const char USAGE[] = "usage: needle-run [OPTIONS] MODEL TOOLS.json      a
                             "       needle-run [OPTIONS] --script MODEL [TOOLS.json]   a JSON step a line\n"
                             "\n"
                             "  --system FACTS    such as \"date: 2027-03-09 Tue 14:30; locale: en-US\"\n"
+                            "  --generator FILE  a model that writes prose\n"
                             "  --kernels NAME    a kernel set, in place of the fastest\n"
                             "  --threads COUNT   1 unless given\n";
 
@@ -106,14 +107,43 @@ static const nd_json *scripted_result(runner *r, const nd_json *handlers, const 
     return result;
 }
 
+static int32_t count_option(const nd_json *step, const char *key, int32_t otherwise) {
+    const nd_json *option = nd_json_get(step, key);
+    return option ? (int32_t)ND_MAX(-1, ND_MIN(option->number, INT32_MAX)) : otherwise;
+}
+
+/* Follows a stream from its first step. The outcome is the envelope, with the count of `pieces`. */
+static needle_status play_stream(runner *r, needle_status status, needle_output *output, nd_json **outcome) {
+    nd_json *next;
+    const nd_json *piece;
+    nd_buffer joined = {0};
+    int pieces = 0;
+    for (; (status = fetch_json(r, status, output, &next)) == NEEDLE_OK && (piece = nd_json_get(next, "text"));
+         pieces++) {
+        nd_buffer_add(&joined, piece->text);
+        *output = (needle_output){0};
+        status = needle_stream_next(r->agent, output);
+    }
+    if (status == NEEDLE_OK) {
+        *outcome = nd_json_copy(&r->arena, nd_json_get(next, "envelope"));
+        nd_json_set(*outcome, "pieces", nd_json_integer(&r->arena, pieces));
+        const nd_json *text = nd_json_get(*outcome, "text");
+        r->arena.failed |= joined.failed;
+        if (text && !nd_str_equal(text->text, nd_buffer_str(&joined)))
+            status = nd_fail(&r->error, NEEDLE_INVALID_ARGUMENT, "the pieces do not add up to the text");
+    }
+    nd_buffer_free(&joined);
+    return status;
+}
+
 /* The final envelope, with the calls that were `executed` and those that approval was `asked` for. */
 static needle_status play_run(runner *r, const nd_json *step, nd_str text, nd_json **outcome) {
     const nd_json *approve = nd_json_get(step, "approve"), *option;
     needle_run_options options = needle_run_defaults();
     options.ask_approval = approve != NULL;
     if ((option = nd_json_get(step, "min_confidence"))) options.min_confidence = option->number;
-    if ((option = nd_json_get(step, "max_steps")))
-        options.max_steps = (int32_t)ND_MAX(-1, ND_MIN(option->number, INT32_MAX));
+    options.max_steps = count_option(step, "max_steps", options.max_steps);
+    options.max_new_tokens = count_option(step, "max_new_tokens", options.max_new_tokens);
 
     nd_json *executed = nd_json_new(&r->arena, ND_JSON_ARRAY), *asked = nd_json_new(&r->arena, ND_JSON_ARRAY), *next;
     needle_output output = {0};
@@ -146,6 +176,8 @@ static needle_status play_tools(runner *r, nd_str tools, nd_json *outcome) {
 
 /* Leaves `outcome` as it is for a step that has none. */
 static needle_status play(runner *r, const nd_json *step, nd_json **outcome) {
+    int32_t limit = count_option(step, "max_new_tokens", r->max_new_tokens);
+    bool stream = nd_json_get(step, "stream");
     ND_JSON_EACH(member, step) {
         nd_str verb = member->key, text = text_of(r, member, false);
         needle_output output = {0};
@@ -159,14 +191,15 @@ static needle_status play(runner *r, const nd_json *step, nd_json **outcome) {
 
         if (nd_str_is(verb, "query_hex")) verb = ND_STR("query"), text = bytes_of_hex(r, text);
         if (nd_str_is(verb, "query"))
-            status = needle_complete(r->agent, text.data, text.length, r->max_new_tokens, &output);
+            status =
+                (stream ? needle_stream_complete : needle_complete)(r->agent, text.data, text.length, limit, &output);
         else if (nd_str_is(verb, "submit"))
-            status = needle_submit(r->agent, text.data, text.length, r->max_new_tokens, &output);
+            status = (stream ? needle_stream_submit : needle_submit)(r->agent, text.data, text.length, limit, &output);
         else if (nd_str_is(verb, "extract"))
-            status = needle_extract(r->agent, text.data, text.length, &output);
+            return fetch_json(r, needle_extract(r->agent, text.data, text.length, &output), &output, outcome);
         else
             continue;
-        return fetch_json(r, status, &output, outcome);
+        return (stream ? play_stream : fetch_json)(r, status, &output, outcome);
     }
     return nd_fail(&r->error, NEEDLE_INVALID_ARGUMENT, "%s",
                    r->agent ? "a step needs one of tools, query, query_hex, submit, run, extract, facts, reset, cancel"
@@ -191,7 +224,7 @@ static needle_status answer_step(runner *r, nd_str line) {
 /* ---- The command ---- */
 
 typedef struct {
-    const char *model, *tools;
+    const char *model, *tools, *generator;
     bool script;
 } arguments;
 
@@ -203,6 +236,8 @@ static bool parse_arguments(char **words, arguments *given, needle_agent_options
         } else if (nd_str_is(word, "--system") && words[1]) {
             options->facts = *++words;
             options->facts_length = strlen(*words);
+        } else if (nd_str_is(word, "--generator") && words[1]) {
+            given->generator = *++words;
         } else if (nd_str_is(word, "--kernels") && words[1]) {
             options->kernels = *++words;
             options->kernels_length = strlen(*words);
@@ -242,6 +277,8 @@ int main(int count, char **words) {
     nd_buffer text = {0};
     size_t number = 0;
     needle_status status = needle_model_open(given.model, strlen(given.model), &r.model, &r.error);
+    if (status == NEEDLE_OK && given.generator)
+        status = needle_model_open(given.generator, strlen(given.generator), &r.options.generator, &r.error);
     if (status == NEEDLE_OK && given.tools) status = open_tools(&r, given.tools, &text);
     while (status == NEEDLE_OK && read_until(stdin, '\n', &text)) {
         number++;
@@ -258,6 +295,7 @@ int main(int count, char **words) {
     nd_buffer_free(&text);
     nd_arena_free(&r.arena);
     needle_agent_free(r.agent);
+    needle_model_close(r.options.generator);
     needle_model_close(r.model);
     return status != NEEDLE_OK;
 }

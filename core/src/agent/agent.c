@@ -43,6 +43,11 @@ static bool is_text(const char *data, size_t length) {
 static needle_status equip(needle_agent *agent, const needle_agent_options *options, needle_error *error) {
     needle_status status = nd_compute_create((nd_str){options->kernels, options->kernels_length},
                                              ND_MAX(options->threads, 1), &agent->compute, error);
+    agent->prose.chat = (nd_chat){.compute = agent->compute,
+                                  .cancel = &agent->cancel,
+                                  .temperature = options->temperature,
+                                  .seed = options->seed};
+    if (status == NEEDLE_OK) status = needle_set_generator(agent, options->generator, error);
     if (status == NEEDLE_OK) status = needle_set_facts(agent, options->facts, options->facts_length, error);
     if (status == NEEDLE_OK)
         status = nd_shelf_open(&agent->shelf, &agent->model->reader, (nd_str){options->tools, options->tools_length},
@@ -60,6 +65,9 @@ needle_status needle_agent_create(needle_model *model, const needle_agent_option
     static const needle_agent_options defaults;
     if (!model || !created) return nd_fail(error, NEEDLE_INVALID_ARGUMENT, "the model and the agent may not be null");
     *created = NULL;
+    if (model->is_generator)
+        return nd_fail(error, NEEDLE_INVALID_MODEL,
+                       "the model is a generator, which cannot read calls: give it as the `generator` option");
     options = options ? options : &defaults;
     if (!is_text(options->tools, options->tools_length) || !is_text(options->index_path, options->index_path_length) ||
         !is_text(options->kernels, options->kernels_length))
@@ -88,6 +96,7 @@ void needle_agent_free(needle_agent *agent) {
                           &agent->scratch};
     for (size_t i = 0; i < ND_COUNT(arenas); i++) nd_arena_free(arenas[i]);
     nd_buffer_free(&agent->buffer);
+    nd_prose_set_generator(&agent->prose, NULL);
     nd_shelf_free(&agent->shelf);
     nd_compute_free(agent->compute);
     needle_model_close(agent->model);
@@ -109,8 +118,19 @@ needle_prose_need needle_agent_prose_need(const needle_agent *agent) {
     return agent && agent->shelf.allows_text ? NEEDLE_PROSE_SOMETIMES : NEEDLE_PROSE_NEVER;
 }
 
+needle_status needle_set_generator(needle_agent *agent, needle_model *generator, needle_error *error) {
+    if (!agent) return nd_fail(error, NEEDLE_INVALID_ARGUMENT, "the agent may not be null");
+    if (generator && !generator->is_generator)
+        return nd_fail(error, NEEDLE_INVALID_MODEL,
+                       "the generator is a reader, which cannot write prose: `needle convert` makes a generator");
+    if (agent->run.step == ND_STREAMING) agent->run.step = ND_IDLE;
+    nd_prose_set_generator(&agent->prose, generator);
+    return NEEDLE_OK;
+}
+
 void needle_reset(needle_agent *agent) {
     if (!agent) return;
+    nd_prose_reset(&agent->prose);
     nd_exchange_clear(&agent->exchange);
     agent->run.step = ND_IDLE;
 }

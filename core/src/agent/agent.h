@@ -2,15 +2,14 @@
 #ifndef ND_AGENT_H
 #define ND_AGENT_H
 
-#include "agent/envelope.h"
 #include "agent/exchange.h"
-#include "agent/facts.h"
+#include "agent/prose.h"
 
-typedef enum { ND_IDLE, ND_APPROVING, ND_EXECUTING } nd_step;
+typedef enum { ND_IDLE, ND_APPROVING, ND_EXECUTING, ND_STREAMING } nd_step;
 
 /* A run in progress. */
 typedef struct {
-    nd_step step; /* What the caller was last asked to do, to `draft`. */
+    nd_step step; /* What the caller was last asked to do: to `draft`, or else to go on with a stream. */
     nd_draft *draft;
     needle_run_options options;
     int rounds;
@@ -32,6 +31,8 @@ struct needle_agent {
     nd_exchange exchange; /* The last request that was read. */
     nd_exchange spare;    /* Takes the next, so that a turn which fails loses nothing. */
     nd_run run;
+    nd_prose prose;
+    nd_outcome streamed; /* So far, while the step is ND_STREAMING. */
     nd_arena scratch;
     nd_buffer buffer;
     nd_str output;    /* The last, in `buffer` or static. */

@@ -11,6 +11,11 @@ nd_outcome nd_failure(nd_fault fault, const char *error) {
     return (nd_outcome){.type = ND_REFUSE, .fault = fault, .error = error};
 }
 
+nd_outcome nd_stoppage(bool cancelled) {
+    return cancelled ? nd_failure(ND_CANCELLED, "the turn was cancelled")
+                     : nd_failure(ND_OUT_OF_MEMORY, "out of memory");
+}
+
 static nd_json *text_or_null(nd_arena *arena, const char *text) {
     return text ? nd_json_string(arena, nd_str_of(text)) : nd_json_new(arena, ND_JSON_NULL);
 }
@@ -76,6 +81,11 @@ static nd_json *reasoning_json(nd_arena *arena, const nd_outcome *outcome) {
     nd_buffer out = {0};
     if (outcome->fault) nd_buffer_text(&out, outcome->error);
     if (outcome->type == ND_RESPOND) nd_buffer_text(&out, "the results came back, and nothing is left to call");
+    if (outcome->type == ND_ANSWER) nd_buffer_text(&out, "no tools are declared, so the generator answered");
+    if (outcome->type == ND_TEXT)
+        nd_buffer_text(&out, outcome->drafts ? "the results came back, and the generator put them in words"
+                                             : "no tool serves the request, so the generator answered");
+    if (outcome->cut_short) nd_buffer_text(&out, "; the text was cut short by max_new_tokens or by the window");
     for (const nd_draft *draft = outcome->drafts; draft; draft = draft->next)
         if (draft->stage != ND_ANSWERED) explain(&out, draft);
     if (!out.length) nd_buffer_text(&out, "no tool serves the request");
@@ -110,7 +120,8 @@ nd_json *nd_envelope(nd_arena *arena, const needle_model *model, const nd_outcom
         amends |= draft->amends;
     }
     const nd_usage *used = &outcome->usage;
-    int output_tokens = count_tokens(arena, model, calls);
+    int output_tokens = outcome->writer ? used->output_tokens : count_tokens(arena, model, calls);
+    if (outcome->writer) model = outcome->writer;
 
     nd_json *envelope = nd_json_new(arena, ND_JSON_OBJECT);
     nd_json *name = nd_json_new(arena, ND_JSON_OBJECT), *usage = nd_json_new(arena, ND_JSON_OBJECT);
@@ -136,5 +147,6 @@ nd_json *nd_envelope(nd_arena *arena, const needle_model *model, const nd_outcom
     nd_json_set(envelope, "withheld", withheld);
     nd_json_set(envelope, "amends", nd_json_bool(arena, amends));
     nd_json_set(envelope, "evidence", evidence);
+    if (outcome->writer) nd_json_set(envelope, "text", nd_json_string(arena, outcome->text));
     return envelope;
 }

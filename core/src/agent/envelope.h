@@ -21,6 +21,7 @@ typedef struct {
     double start; /* By nd_seconds. */
     double prefill_seconds, decode_seconds;
     int input_tokens;
+    int output_tokens; /* Of prose. Those of calls are counted for the envelope. */
 } nd_usage;
 
 typedef struct {
@@ -30,9 +31,16 @@ typedef struct {
     const nd_draft *drafts;
     float confidence; /* Negative for none. */
     nd_usage usage;
+    const needle_model *writer; /* The generator, if the response is prose. */
+    nd_str text;
+    bool writing;   /* The text is not finished. */
+    bool cut_short; /* It ended at a limit. */
 } nd_outcome;
 
 nd_outcome nd_failure(nd_fault fault, const char *error);
+
+/* The failure of work that was cancelled, or else ran out of memory. */
+nd_outcome nd_stoppage(bool cancelled);
 
 /* {"name", "arguments"} */
 nd_json *nd_call_json(nd_arena *arena, const nd_draft *draft);

@@ -28,10 +28,22 @@ static const nd_json *config_object(const nd_file *file, const char *key) {
     return value && value->type == ND_JSON_OBJECT ? value : NULL;
 }
 
+static needle_status load_generator(needle_model *model, needle_error *error) {
+    model->is_generator = true;
+#ifdef NEEDLE_NO_GENERATOR
+    return nd_fail(error, NEEDLE_INVALID_MODEL, "the file holds a generator, and the library was built without one");
+#else
+    nd_loader loader = {&model->file, NEEDLE_OK, error};
+    nd_decoder_load(&model->decoder, &loader);
+    return loader.status;
+#endif
+}
+
 static needle_status load(needle_model *model, needle_error *error) {
     nd_file *file = &model->file;
     model->name = config_text(file, "name");
     model->version = config_text(file, "version");
+    if (nd_str_is(config_text(file, "kind"), "generator")) return load_generator(model, error);
     if (!nd_str_is(config_text(file, "kind"), "reader"))
         return nd_fail(error, NEEDLE_INVALID_MODEL, "the file holds an unknown kind of model");
     nd_loader loader = {file, NEEDLE_OK, error};

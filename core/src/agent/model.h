@@ -4,12 +4,15 @@
 
 #include <stdatomic.h>
 
+#include "generate/decoder.h"
 #include "model/reader.h"
 
 struct needle_model {
     atomic_int references;
     nd_file file;
     nd_str name, version;
+    bool is_generator; /* It has a `decoder`, in place of a `reader`. */
+    nd_decoder decoder;
     nd_reader reader;
     const nd_json *decoding;    /* The config's biases for decoding, or null. */
     const nd_json *calibration; /* The config's map from doubts to confidence, or null. */

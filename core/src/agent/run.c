@@ -17,6 +17,7 @@ static needle_status reply(needle_agent *agent, const char *step, const char *ke
 
 static needle_status finish(needle_agent *agent, nd_outcome outcome, needle_output *output) {
     nd_run *run = &agent->run;
+    while (outcome.writing) nd_prose_step(&agent->prose, &outcome);
     if (outcome.fault) agent->exchange.open = false;
     if (!outcome.usage.input_tokens) outcome.usage = run->usage;
     outcome.usage.start = run->usage.start;
@@ -40,8 +41,9 @@ static needle_status ask(needle_agent *agent, nd_step step, nd_draft *draft, nee
 static nd_outcome give_up(needle_agent *agent, float confidence) {
     for (nd_draft *draft = agent->exchange.drafts; draft; draft = draft->next)
         if (draft->stage == ND_WAITING) nd_draft_hold(draft, ND_MISSING);
-    nd_outcome outcome = nd_turn_standing(agent, agent->run.rounds ? ND_RESPOND : ND_REFUSE);
-    outcome.confidence = confidence;
+    nd_outcome outcome = agent->run.rounds ? nd_turn_sequel(agent, agent->run.options.max_new_tokens)
+                                           : nd_turn_standing(agent, ND_REFUSE);
+    if (!outcome.writing && !outcome.fault) outcome.confidence = confidence;
     return outcome;
 }
 
@@ -91,8 +93,9 @@ needle_status needle_run_start(needle_agent *agent, const char *text, size_t len
 }
 
 needle_status needle_run_resume(needle_agent *agent, const char *text, size_t length, needle_output *output) {
-    if (!agent || !output || (!text && length) || agent->run.step == ND_IDLE) return NEEDLE_INVALID_ARGUMENT;
+    if (!agent || !output || (!text && length)) return NEEDLE_INVALID_ARGUMENT;
     nd_run *run = &agent->run;
+    if (run->step != ND_APPROVING && run->step != ND_EXECUTING) return NEEDLE_INVALID_ARGUMENT;
     nd_outcome failure;
     const nd_json *answer = nd_parse_results(agent, (nd_str){text ? text : "", length}, &failure);
     if (!answer) return finish(agent, failure, output);

@@ -3,7 +3,7 @@
 #ifndef ND_SET_H
 #define ND_SET_H
 
-#include "kernels/compute.h"
+#include "kernels/causal.h"
 
 #if defined(__x86_64__)
 #define ND_X86 1
@@ -73,6 +73,27 @@ static inline size_t nd_head_scratch(int head_size, int keys) {
     return (size_t)keys * (size_t)(2 * head_size + 2 + ND_MAX_QUERIES);
 }
 
+/* Rows to be spread, as causal.h describes. */
+typedef struct nd_spreading {
+    void (*step)(const struct nd_spreading *rows, int row);
+    const float *x, *gains;
+    float *y;
+    int count, width;
+    float *sums; /* With a norm: what x is added to. */
+    float epsilon;
+} nd_spreading;
+
+/* A decoder's float steps, which causal_steps.h defines. */
+typedef struct {
+    void (*spread)(const nd_spreading *rows, int row);
+    void (*spread_normed)(const nd_spreading *rows, int row);
+    void (*spread_gated)(const nd_spreading *rows, int row);
+    /* Adds the new tokens to one key head's cache. */
+    void (*keep)(const nd_causal *attention, int head);
+    /* Attends from up to ND_MAX_QUERIES of that head's queries. `scratch` has a float for each of them and each key. */
+    void (*attend)(const nd_causal *attention, int head, int first, float *scratch);
+} nd_causal_steps;
+
 /* The float steps. steps.h defines them once for every set. */
 typedef struct {
     /* Fills tokens [first, last) of the block from x, [count][columns]. */
@@ -84,6 +105,7 @@ typedef struct {
     void (*add_norm)(float *x, const float *addend, const float *gain, const float *bias, int width);
     float (*dot)(const float *a, const float *b, int length);
     void (*attend)(const nd_head *head);
+    const nd_causal_steps *causal; /* Null with NEEDLE_NO_GENERATOR. */
 } nd_steps;
 
 enum { ND_HAS_AVX2 = 1, ND_HAS_AVX512_VNNI = 2, ND_HAS_DOTPROD = 4, ND_HAS_I8MM = 8 };

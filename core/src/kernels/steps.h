@@ -286,6 +286,13 @@ TARGET static void attend(const nd_head *head) {
     if (first < head->count) attend_from(head, &context, first, QUERIES / 2, scores);
 }
 
-static const nd_steps steps = {quantize, finish, add_norm, dot, attend};
+#ifdef NEEDLE_NO_GENERATOR
+#define CAUSAL_STEPS NULL
+#else
+#include "kernels/causal_steps.h"
+#define CAUSAL_STEPS (&causal_steps)
+#endif
+
+static const nd_steps steps = {quantize, finish, add_norm, dot, attend, CAUSAL_STEPS};
 
 #endif
