@@ -18,20 +18,23 @@ SOURCE = ROOT / "scripts/android/Benchmark.kt"
 
 
 def measure(jni: Path, jars: list[Path], warm_up: int, requests: int) -> dict[str, float]:
-    """Medians over the requests of `needle bench`. A call starts and ends on a thread of its own, as in an app."""
+    """Medians over the requests of `needle bench`. Each is made from the main thread, then from a worker."""
     suite = Document(ROOT / "python/needle/cli/bench.yaml").value
     java = jvm.java_arguments(jni, [*jars, *jvm.runtime_jars()], "needle.benchmark.BenchmarkKt")
     queries = [case["query"] for case in suite["cases"]]
     printed = run(program("java"), *java, json.dumps(suite["tools"]), str(warm_up + requests), *queries)
-    times = [[float(word) for word in line.split()] for line in printed.splitlines()[-requests:]]
-    core = statistics.median(core for _, core in times)
-    added = statistics.median(whole - core for whole, core in times)
-    return {"core_ms": round(core, 3), "added_ms": round(added, 3), "added_percent": round(100 * added / core, 1)}
+    rows = [line.split() for line in printed.splitlines()[-2 * requests :]]
+    core_ms = statistics.median(float(core) for _, _, core in rows)
+    figures = {"core_ms": round(core_ms, 3)}
+    for name in ("main", "worker"):
+        added = statistics.median(float(whole) - float(core) for caller, whole, core in rows if caller == name)
+        figures |= {f"from_{name}_ms": round(added, 3), f"from_{name}_percent": round(100 * added / core_ms, 1)}
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--warm-up", type=int, default=300, metavar="N", help="requests that are not counted")
+    parser.add_argument("--warm-up", type=int, default=1000, metavar="N", help="requests that are not counted")
     parser.add_argument("--requests", type=int, default=300, metavar="N")
     options = parser.parse_args()
     if options.warm_up < 0 or options.requests < 1:

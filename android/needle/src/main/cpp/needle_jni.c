@@ -55,7 +55,7 @@ static jbyteArray collect(JNIEnv *env, needle_status status, needle_output asked
 
 NATIVE(jint, modelOpen)(JNIEnv *env, UNUSED jobject self, jbyteArray path, jlongArray address, jbyteArray message) {
     needle_model *model = NULL;
-    needle_error error;
+    needle_error error = {0};
     bytes name = borrow(env, path);
     needle_status status = name.data ? needle_model_open(name.data, name.length, &model, &error) : NEEDLE_OUT_OF_MEMORY;
     give_back(env, name);
@@ -66,7 +66,7 @@ NATIVE(jint, modelOpen)(JNIEnv *env, UNUSED jobject self, jbyteArray path, jlong
 NATIVE(jint, modelOpenDescriptor)(JNIEnv *env, UNUSED jobject self, jint descriptor, jlong offset, jlong length,
                                   jlongArray address, jbyteArray message) {
     needle_model *model = NULL;
-    needle_error error;
+    needle_error error = {0};
     needle_status status = needle_model_open_descriptor(descriptor, (uint64_t)offset, (uint64_t)length, &model, &error);
     hand_over(env, model, address);
     return report(env, status, &error, message);
@@ -111,7 +111,7 @@ NATIVE(jint, agentCreate)(JNIEnv *env, UNUSED jobject self, jlong model, jlong g
         .seed = (uint64_t)seed,
     };
     needle_agent *agent = NULL;
-    needle_error error;
+    needle_error error = {0};
     needle_status status = (*env)->ExceptionCheck(env) ? NEEDLE_OUT_OF_MEMORY
                                                        : needle_agent_create(POINTER(model), &options, &agent, &error);
     for (int i = 0; i < COUNT; i++) give_back(env, texts[i]);
@@ -129,7 +129,7 @@ NATIVE(jstring, agentKernels)(JNIEnv *env, UNUSED jobject self, jlong agent) {
 }
 
 NATIVE(jint, setFacts)(JNIEnv *env, UNUSED jobject self, jlong agent, jbyteArray facts, jbyteArray message) {
-    needle_error error;
+    needle_error error = {0};
     bytes text = borrow(env, facts);
     needle_status status =
         text.data ? needle_set_facts(POINTER(agent), text.data, text.length, &error) : NEEDLE_OUT_OF_MEMORY;

@@ -14,14 +14,14 @@ public sealed class Response(private val envelope: JSONObject) {
     public val results: List<Any?> = envelope.optJSONArray("results")?.toPlain().orEmpty()
 
     /** The chance that the whole response is right. Null for prose, and for weights that are not calibrated. */
-    public val confidence: Double? = if (envelope.isNull("confidence")) null else envelope.getDouble("confidence")
+    public val confidence: Double? get() = if (envelope.isNull("confidence")) null else envelope.getDouble("confidence")
 
     /** What the model used: `'ten minutes' → minutes 10`. */
-    public val reasoning: String = envelope.getString("reasoning")
+    public val reasoning: String get() = envelope.getString("reasoning")
 
-    public val modelName: String = envelope.getJSONObject("model").getString("name")
-    public val modelVersion: String = envelope.getJSONObject("model").getString("version")
-    public val usage: Usage = usageOf(envelope)
+    public val modelName: String get() = envelope.getJSONObject("model").getString("name")
+    public val modelVersion: String get() = envelope.getJSONObject("model").getString("version")
+    public val usage: Usage get() = usageOf(envelope)
 
     /** One or more [calls] are proposed. */
     public class Calls internal constructor(envelope: JSONObject) : Response(envelope) {
@@ -29,8 +29,10 @@ public sealed class Response(private val envelope: JSONObject) {
         public val amends: Boolean = envelope.getBoolean("amends")
 
         /** For each call, where each argument came from. */
-        public val evidence: List<Map<String, Evidence>> = envelope.getJSONArray("evidence").mapObjects { call ->
-            call.mapMembers { evidenceOf(call.getJSONObject(it)) }
+        public val evidence: List<Map<String, Evidence>> by lazy {
+            envelope.getJSONArray("evidence").mapObjects { call ->
+                call.mapMembers { evidenceOf(call.getJSONObject(it)) }
+            }
         }
     }
 
