@@ -62,6 +62,12 @@ def library(native_build):
 
 
 @pytest.fixture(scope="session")
+def tiny_model(native_build):
+    """A reader with random weights, for tests in which language does not matter."""
+    return native_build("tiny-model") / "tiny.safetensors"
+
+
+@pytest.fixture(scope="session")
 def needle_run(native_build):
     return native_build("needle-run") / "needle-run"
 

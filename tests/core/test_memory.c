@@ -1,0 +1,200 @@
+/* Fails each allocation in turn, and weighs what an agent holds. The linker's --wrap sends the core's calls here. */
+#include <unistd.h>
+
+#include "agents.h"
+#include "literal_reader.h"
+
+#include "agent/agent.h"
+
+/* Most allocations are pieces of an arena's block, so failing only the blocks would leave most checks untried. */
+typedef enum { ONE_BLOCK, ALL_BLOCKS_FROM, ONE_PIECE } failing;
+
+static struct {
+    failing kind;
+    long countdown; /* To the allocation that fails; 0 for none. */
+    bool struck;
+    size_t bytes;
+} heap;
+
+static bool strikes(bool piece) {
+    if (piece != (heap.kind == ONE_PIECE) || !heap.countdown || --heap.countdown) return false;
+    heap.countdown = heap.kind == ALL_BLOCKS_FROM;
+    return heap.struck = true;
+}
+
+__typeof__(nd_alloc) __real_nd_alloc, __wrap_nd_alloc;
+__typeof__(nd_free) __real_nd_free, __wrap_nd_free;
+__typeof__(nd_arena_alloc) __real_nd_arena_alloc, __wrap_nd_arena_alloc;
+__typeof__(nd_encoder_layer) __real_nd_encoder_layer, __wrap_nd_encoder_layer;
+
+enum { PREFIX = 64 }; /* Holds the size, and keeps the alignment. */
+
+void *__wrap_nd_alloc(size_t size) {
+    size_t *block = strikes(false) ? NULL : __real_nd_alloc(PREFIX + size);
+    if (!block) return NULL;
+    heap.bytes += *block = size;
+    return (char *)block + PREFIX;
+}
+
+void __wrap_nd_free(void *memory) {
+    if (!memory) return;
+    size_t *block = (void *)((char *)memory - PREFIX);
+    heap.bytes -= *block;
+    __real_nd_free(block);
+}
+
+void *__wrap_nd_arena_alloc(nd_arena *arena, size_t count, size_t size) {
+    return strikes(true) ? __real_nd_arena_alloc(arena, SIZE_MAX, 2) : __real_nd_arena_alloc(arena, count, size);
+}
+
+/* A layer takes no pieces, and most of the time. */
+bool __wrap_nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer, float *x, int count,
+                             const nd_attending *attending) {
+    return heap.kind == ONE_PIECE || __real_nd_encoder_layer(encoder, compute, layer, x, count, attending);
+}
+
+/* ---- Conversations ---- */
+
+typedef struct {
+    const char *(*take)(needle_agent *, const char *);
+    const char *text, *expected;
+} step;
+
+typedef struct {
+    const char *tools;
+    step steps[6];
+} conversation;
+
+#define CHAIN                                                                                                          \
+    "[{'name':'find','description':'a contact','parameters':{'properties':{'name':{}}}},{'name':'text','parameters':"  \
+    "{'properties':{'contact_id':{'type':'integer'},'at':{'format':'date-time'}},'required':['contact_id']}}]"
+#define ORDER                                                                                                          \
+    "[{'name':'order','parameters':{'properties':{'item':{'type':'array','items':{'pattern':'^[a-z]$'}},"              \
+    "'lines':{'type':'array','items':{'properties':{'n':{'enum':[1,2]}}}}}}}]"
+
+static const conversation CONVERSATIONS[] = {
+    {CHAIN,
+     {{complete, "find(name=A) text(at=tomorrow 7 am)", "'name':'A'"},
+      {submit, "{'id':'7'}", "'contact_id':7"},
+      {complete, "^text(at=6:30)", "'contact_id':7,'at':'2027-03-10T06:30:00'"}}},
+    {CHAIN,
+     {{run_asking, "find(name=A) text()", "'approve'"},
+      {resume, "true", "'execute'"},
+      {resume, "[{'id':7},{'id':8}]", "'ambiguous'"}}},
+    {ORDER, {{extract, "item=a, item=b, {n=1} {n=2}", "{'item':['a','b'],'lines':[{'n':1},{'n':2}]}"}}},
+    {"[{'name':'set','parameters':{'properties':{'n':{'enum':[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,"
+     "22,23,24,25,26,27,28,29,30,31,32]}}}}]",
+     {{complete, "set(n=7)", "{'n':7}"}}},
+};
+
+static needle_model *model;
+
+static needle_agent *agent_for(const conversation *talk) {
+    needle_agent *agent = create_agent(model, with_tools(talk->tools));
+    agent->biases.route_floor = 0; /* The ranking is random, so every tool must pass it. */
+    return agent;
+}
+
+/* Up to the step in which an allocation fails, which must say so. */
+static void play(needle_agent *agent, const conversation *talk) {
+    for (const step *next = talk->steps; next->take && !heap.struck; next++) {
+        next->take(agent, next->text);
+        CHECK_HAS(reply, heap.struck ? "'error_code':'OUT_OF_MEMORY','function_calls':[]" : next->expected);
+    }
+}
+
+static void arm(failing kind, long countdown) {
+    heap.kind = kind, heap.countdown = countdown, heap.struck = false;
+}
+
+static bool disarm(void) {
+    bool struck = heap.struck;
+    heap.countdown = 0, heap.struck = false;
+    return struck;
+}
+
+static void test_each_failure_in_a_conversation(const conversation *talk, failing kind) {
+    size_t before = heap.bytes;
+    long count = 0;
+    for (bool struck = true; struck && !checks_failed;) {
+        needle_agent *agent = agent_for(talk);
+        arm(kind, ++count);
+        play(agent, talk);
+        struck = disarm();
+        play(agent, talk);
+        needle_agent_free(agent);
+        CHECK_THAT(heap.bytes == before, "failure %ld of kind %d leaks", count, kind);
+    }
+    CHECK(count > 10);
+}
+
+static void test_each_failure_in_construction(failing kind, bool index_exists) {
+    char path[] = "index-XXXXXX";
+    close(mkstemp(path));
+    needle_agent_options options = with_tools(ORDER);
+    options.index_path = path, options.index_path_length = strlen(path), options.threads = 2;
+    if (index_exists) needle_agent_free(create_agent(model, options));
+    size_t before = heap.bytes;
+    for (long count = 1, struck = true; struck && !checks_failed; count++) {
+        needle_model *opened = NULL;
+        needle_agent *agent = NULL;
+        needle_error error = {0};
+        needle_output output = REPLY_OUTPUT;
+        arm(kind, count);
+        needle_status status = needle_model_open(TINY_MODEL, strlen(TINY_MODEL), &opened, &error);
+        if (status == NEEDLE_OK) status = needle_model_describe(opened, &output);
+        if (status == NEEDLE_OK) status = needle_agent_create(opened, &options, &agent, &error);
+        struck = disarm();
+        CHECK_THAT(status == (struck ? NEEDLE_OUT_OF_MEMORY : NEEDLE_OK) && (agent == NULL) == struck,
+                   "failure %ld of kind %d gives status %d: %s", count, kind, status, error.message);
+        needle_model_close(opened);
+        needle_agent_free(agent);
+        CHECK_THAT(heap.bytes == before, "failure %ld of kind %d leaks", count, kind);
+    }
+    unlink(path);
+}
+
+/* ---- What is held ---- */
+
+static void test_memory_is_flat(void) {
+    needle_agent *agent = agent_for(CONVERSATIONS);
+    size_t settled = 0;
+    for (int round = 0; round < 60; round++) {
+        play(agent, &CONVERSATIONS[round % 2]);
+        complete(agent, "text(contact_id=1)");
+        for (int amendment = 0; amendment < 6; amendment++) complete(agent, "^text(contact_id=2)");
+        if (round < 20) settled = ND_MAX(settled, heap.bytes);
+        CHECK_THAT(heap.bytes <= settled, "%zu bytes after round %d, and %zu at first", heap.bytes, round, settled);
+    }
+    needle_agent_free(agent);
+}
+
+static void test_the_cache_keeps_its_bound(void) {
+    enum { BOUND = 32 << 10 };
+    size_t held[2];
+    for (int bounded = 0; bounded < 2; bounded++) {
+        needle_agent_options options = with_tools(numbered_tools(100));
+        options.cache_bytes = bounded ? BOUND : SIZE_MAX;
+        needle_agent *agent = create_agent(model, options);
+        complete(agent, "tool7(n=1)");
+        CHECK((agent->shelf.bytes <= BOUND) == bounded);
+        held[bounded] = heap.bytes - agent->shelf.bytes;
+        needle_agent_free(agent);
+    }
+    CHECK(held[0] == held[1]);
+}
+
+int main(void) {
+    model = open_model(TINY_MODEL);
+    for (failing kind = ONE_BLOCK; kind <= ONE_PIECE; kind++) {
+        test_each_failure_in_construction(kind, false);
+        test_each_failure_in_construction(kind, true);
+        for (size_t i = 0; i < ND_COUNT(CONVERSATIONS); i++)
+            test_each_failure_in_a_conversation(&CONVERSATIONS[i], kind);
+    }
+    test_memory_is_flat();
+    test_the_cache_keeps_its_bound();
+    needle_model_close(model);
+    CHECK(heap.bytes == 0);
+    return check_report();
+}
