@@ -18,6 +18,7 @@ from needle.errors import (
 from needle.extraction import extract
 from needle.fields import Field
 from needle.responses import Call, Evidence, Response, RunResponse, Withheld
+from needle.streams import Stream
 from needle.tools import Tool, tool
 
 __version__ = "0.1.0"
@@ -37,6 +38,7 @@ __all__ = [
     "Response",
     "RunResponse",
     "SchemaError",
+    "Stream",
     "SuiteError",
     "Tool",
     "UncalibratedWarning",

@@ -83,17 +83,32 @@ class Agent:
         self._busy = threading.Lock()
         self._alive = threading.RLock()  # Keeps the handle from being freed under `cancel`, which cannot wait its turn.
         self.closed = False
+        self.turns = 0  # Counts what abandons a stream.
         self.kernels: str = library().needle_agent_kernels(self._handle).decode()
 
     def turn(self, function: str, text: str | bytes, *options: Any) -> Any:
         """Calls one of the functions that take text and write JSON."""
         with self._busy:
+            self.turns += 1
             status = getattr(library(), function)(self._open_handle(), *sized(text), *options, self._output)
-            if status == _native.BUFFER_TOO_SMALL:
-                self._output = _output(2 * self._output.length)
-                status = library().needle_fetch(self._handle, self._output)
-            check(status, f"{function} failed with status {status}")
-            return _parse(self._output)
+            return self._fetch(function, status)
+
+    def next_step(self, turn: int) -> Any:
+        """Goes on with the stream that began when `turns` became `turn`."""
+        with self._busy:
+            handle = self._open_handle()
+            if turn != self.turns:
+                raise UsageError("the stream was abandoned, by another turn or a reset")
+            return self._fetch("needle_stream_next", library().needle_stream_next(handle, self._output))
+
+    def prose_need(self) -> int:
+        with self._busy:
+            return int(library().needle_agent_prose_need(self._open_handle()))
+
+    def set_generator(self, generator: Model) -> None:
+        error = _native.Error()
+        with self._busy:
+            check(library().needle_set_generator(self._open_handle(), generator.handle, error), error)
 
     def set_facts(self, facts: str) -> None:
         error = _native.Error()
@@ -102,6 +117,7 @@ class Agent:
 
     def reset(self) -> None:
         with self._busy:
+            self.turns += 1
             library().needle_reset(self._open_handle())
 
     def set_cancelled(self, cancelled: bool) -> None:
@@ -119,6 +135,13 @@ class Agent:
     def check_open(self) -> None:
         if self.closed:
             raise ClosedError("the agent is closed")
+
+    def _fetch(self, function: str, status: int) -> Any:
+        if status == _native.BUFFER_TOO_SMALL:
+            self._output = _output(2 * self._output.length)
+            status = library().needle_fetch(self._handle, self._output)
+        check(status, f"{function} failed with status {status}")
+        return _parse(self._output)
 
     def _open_handle(self) -> ctypes.c_void_p:
         self.check_open()

@@ -9,6 +9,7 @@ from needle import errors
 from needle._locate import library_path
 
 OK, BUFFER_TOO_SMALL = 0, 1
+PROSE_SOMETIMES, PROSE_ALWAYS = 1, 2
 
 _EXCEPTIONS: dict[int, type[errors.NeedleError]] = {
     2: errors.UsageError,
@@ -68,6 +69,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "needle_agent_free": (None, c_void_p),
     "needle_agent_kernels": (c_char_p, c_void_p),
     "needle_set_facts": (c_int, c_void_p, *_TEXT, POINTER(Error)),
+    "needle_agent_prose_need": (c_int, c_void_p),
+    "needle_set_generator": (c_int, c_void_p, c_void_p, POINTER(Error)),
     "needle_reset": (None, c_void_p),
     "needle_cancel": (None, c_void_p),
     "needle_cancel_clear": (None, c_void_p),

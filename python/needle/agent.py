@@ -1,18 +1,20 @@
 """The agent. The core decides everything, what `run` executes included; this converts types and calls handlers."""
 
 import contextvars
+import functools
 import inspect
 import os
 import warnings
 from collections.abc import Awaitable, Callable
 from typing import Any, Literal, Self, cast, overload
 
-from needle import _handles, _json, _native
+from needle import _generator, _handles, _json, _native
 from needle._handles import Model, StrPath, int32, sized
 from needle._turnstile import Turnstile
-from needle.errors import UncalibratedWarning, UsageError
+from needle.errors import NeedleError, UncalibratedWarning, UsageError
 from needle.extraction import Record, extract_with
 from needle.responses import Call, Response, RunResponse
+from needle.streams import Stream
 from needle.tools import ToolLike, Tools, declare
 
 _warned: set[tuple[int, ...]] = set()
@@ -30,8 +32,11 @@ class Needle:
         threads: How many threads share a turn. The results do not depend on it.
         min_confidence: `run` executes nothing below it.
         approve: Asked by `run` before each call, with `{"name", "arguments"}`. It may be async.
-        generator: A model file that writes the prose of `answer` and `text` responses, or False for none.
+        generator: A model file that writes the prose of `answer` and `text` responses, or False for none. By default
+            one is downloaded when it is first needed, and cached.
         kernels: A kernel set by name, in place of the fastest that the processor has.
+        temperature: Of prose. At 0 the likeliest token is always taken.
+        seed: Above temperature 0, the same seed and conversation give the same prose.
     """
 
     def __init__(
@@ -47,22 +52,35 @@ class Needle:
         approve: Callable[[Call], bool | Awaitable[bool]] | None = None,
         generator: StrPath | Literal[False] | None = None,
         kernels: str | None = None,
+        temperature: float = 0.0,
+        seed: int = 0,
     ) -> None:
         if not 0 <= min_confidence <= 1:
             raise UsageError(f"min_confidence must be from 0 to 1, not {min_confidence}")
+        if not 0 <= seed < 2**64:
+            raise UsageError(f"seed must be from 0 to {2**64 - 1}, not {seed}")
         self.min_confidence, self.approve = min_confidence, approve
         self._system, self._threads = system, int32("threads", threads, 1)
         declarations, self._handlers = declare(tools)
         self._model = Model.open(weights)
         self._generator = Model.open(generator) if generator else None
 
-        options = _native.AgentOptions(threads=threads, generator=self._generator and self._generator.handle)
+        options = _native.AgentOptions(threads=threads, temperature=temperature, seed=seed)
+        options.generator = self._generator and self._generator.handle
         options.tools, options.tools_length = sized(declarations)
         options.facts, options.facts_length = sized(system or "")
         options.index_path, options.index_path_length = sized(os.fsencode(tool_index_path or ""))
         options.kernels, options.kernels_length = sized(kernels or "")
         self._core = _handles.Agent(self._model, options, int32("buffer_size", buffer_size, 0))
         self._turnstile = Turnstile()
+
+        # An agent with tools fetches now, so that no tool runs first. One with none may be wanted only for `extract`.
+        need = self._core.prose_need() if generator is None else None
+        self._fetches_on_demand, self._fetch_failure = need == _native.PROSE_ALWAYS, ""
+        if need == _native.PROSE_SOMETIMES:
+            self._fetch_generator()
+        if self._fetch_failure:
+            warnings.warn(self._fetch_failure, RuntimeWarning, stacklevel=2)
 
         if not self._model.description["calibrated"] and self._model.identity not in _warned:
             _warned.add(self._model.identity)
@@ -80,20 +98,27 @@ class Needle:
 
     def submit(self, results: Any, max_new_tokens: int = 256) -> Response:
         """Feeds back a list with a result for each outstanding call, or one call's result. A string is JSON text."""
-        text = results if isinstance(results, str | bytes) else _json.encode(results)
-        return self._turn("needle_submit", text, max_new_tokens)
+        return self._turn("needle_submit", _results_text(results), max_new_tokens)
+
+    def stream(self, text: str | bytes, max_new_tokens: int = 256) -> Stream:
+        """As `complete`, with the prose in pieces as it is written. The envelope is the stream's `response`."""
+        return self._stream("needle_stream_complete", text, max_new_tokens)
+
+    def stream_submit(self, results: Any, max_new_tokens: int = 256) -> Stream:
+        """As `submit`, with the prose in pieces."""
+        return self._stream("needle_stream_submit", _results_text(results), max_new_tokens)
 
     def run(self, query: str | bytes, max_steps: int = 8, max_new_tokens: int = 256) -> RunResponse:
         """Reads a request, executes its calls and feeds their results back, for at most `max_steps` rounds."""
         options = self._run_options(max_steps, max_new_tokens)
         with self._turnstile.enter():
-            step = self._core.turn("needle_run_start", query, options)
+            step = self._call("needle_run_start", query, options)
             while step["step"] != "done":
                 try:
                     reply = _encode_reply(step, _resolve(self._dispatch(step)))
                 except Exception as error:
                     reply = _encode_failure(step, error)
-                step = self._core.turn("needle_run_resume", reply)
+                step = self._call("needle_run_resume", reply)
         return cast(RunResponse, step["envelope"])
 
     async def arun(self, query: str | bytes, max_steps: int = 8, max_new_tokens: int = 256) -> RunResponse:
@@ -153,12 +178,39 @@ class Needle:
 
     def _turn(self, function: str, text: str | bytes, max_new_tokens: int) -> Response:
         with self._turnstile.enter():
-            return cast(Response, self._core.turn(function, text, int32("max_new_tokens", max_new_tokens, 0)))
+            return cast(Response, self._call(function, text, int32("max_new_tokens", max_new_tokens, 0)))
+
+    def _stream(self, function: str, text: str | bytes, max_new_tokens: int) -> Stream:
+        with self._turnstile.enter():
+            step = self._call(function, text, int32("max_new_tokens", max_new_tokens, 0))
+            return Stream(step, functools.partial(self._next_step, self._core.turns))
+
+    def _next_step(self, turn: int) -> Any:
+        with self._turnstile.enter():
+            return self._core.next_step(turn)
+
+    def _call(self, function: str, text: str | bytes, *options: Any) -> Any:
+        """Returns an envelope or a step."""
+        if self._fetches_on_demand and not self._generator and not self._core.closed:
+            self._fetch_generator()
+        output = self._core.turn(function, text, *options)
+        envelope = output.get("envelope", output)
+        if self._fetch_failure and envelope.get("error_code") == "NO_GENERATOR":
+            envelope["error"] = self._fetch_failure
+        return output
+
+    def _fetch_generator(self) -> None:
+        try:
+            self._generator = _generator.open_default()
+        except (NeedleError, OSError, ImportError) as error:
+            self._fetch_failure = f"the default generator is not available: {error}\n{_generator.REMEDY}"
+        else:
+            self._core.set_generator(self._generator)
 
     async def _turn_async(self, *arguments: Any) -> Any:
         import asyncio
 
-        turn = asyncio.get_running_loop().run_in_executor(None, self._core.turn, *arguments)
+        turn = asyncio.get_running_loop().run_in_executor(None, self._call, *arguments)
         try:
             return await asyncio.shield(turn)
         except asyncio.CancelledError:
@@ -184,6 +236,10 @@ class Needle:
         if call["name"] not in self._handlers:
             raise LookupError(f"the tool {call['name']!r} has no handler: declare it as Tool(schema, handler)")
         return self._handlers[call["name"]](**call["arguments"])
+
+
+def _results_text(results: Any) -> str | bytes:
+    return results if isinstance(results, str | bytes) else _json.encode(results)
 
 
 def _encode_reply(step: dict[str, Any], value: Any) -> bytes:
