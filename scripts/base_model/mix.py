@@ -33,7 +33,7 @@ SHARES = {
     "devices": Share(24, 16),
     "services": Share(20, 16),
     "api": Share(15, 14),
-    "contrast": Share(7, 18, 0.08),
+    "contrast": Share(14, 18, 0.08),
     "passages": Share(6, 5, 0),
     "templates": Share(3, 14, 0.2),
     "sealtools": Share(4, 8, 0.1),
