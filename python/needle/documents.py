@@ -59,10 +59,14 @@ class Document:
         if text.lstrip()[:1] in ("[", "{"):
             text = text.replace("\t", " ")  # JSON may be indented with tabs, and YAML may not.
         try:
+            if self.path.suffix.lower() == ".json":
+                json.loads(text)  # YAML would take a stray word or a // comment for part of a string.
             loader = _Loader(text)
             self._root = loader.get_single_node()
             self.value: Any = loader.construct_document(self._root) if self._root else None
             json.dumps(self.value, allow_nan=False)
+        except json.JSONDecodeError as error:
+            raise SuiteError(path, error.lineno, f"this is not JSON: {error.msg}, at column {error.colno}") from None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""

@@ -8,6 +8,7 @@ import pytest
 
 import needle
 from needle import cli, modelfile
+from needle.documents import Document
 
 
 @pytest.fixture
@@ -88,6 +89,7 @@ def test_eval_writes_json_and_junit(command, write_suite, tmp_path):
 @pytest.mark.parametrize("name", ["first.yaml", "first.json"])
 def test_a_report_never_overwrites_a_suite(command, write_suite, option, name):
     first = write_suite(name=name)
+    first.write_text(json.dumps(Document(write_suite()).value))
     before = first.read_bytes()
     status, _, err = command("eval", option, first, write_suite())
     assert (status, "would overwrite" in err, first.read_bytes()) == (2, True, before)

@@ -52,6 +52,11 @@ def test_another_encoding_is_refused(write_suite, encoding):
         suites.load(path)
 
 
+def test_a_json_file_is_held_to_json():
+    with pytest.raises(SuiteError, match=r"tools\.json:2: this is not JSON"):
+        Document("tools.json", '["low",\n// or else\n"high"]')
+
+
 def test_tools_may_be_in_another_file(tmp_path):
     (tmp_path / "tools.json").write_text('{"tools": [{"type": "function", "function": {"name": "stop"}}]}')
     (tmp_path / "suite.yaml").write_text("tools: tools.json\ncases: [{query: stop, calls: [{name: stop}]}]")
