@@ -1,7 +1,6 @@
 """`needle playground`, started as a user starts it: its API over HTTP, and its page in Chromium."""
 
 import http.client
-import io
 import json
 import re
 import signal
@@ -10,7 +9,6 @@ import sys
 from urllib.parse import urlsplit
 
 import pytest
-from PIL import Image
 from playwright.sync_api import expect, sync_playwright
 
 import manual
@@ -177,7 +175,7 @@ def test_a_refused_save_changes_nothing(ask, folder, change, status):
 def browser(program):
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-lcd-text"])
 
 
 @pytest.fixture
@@ -216,9 +214,7 @@ def test_a_conversation(page, pytestconfig):
     expect(say(page, "set the thermostat to 45 degrees").locator(".withheld")).to_contain_text("invalid celsius")
     if picture := pytestconfig.getoption("--screenshot-to"):
         page.mouse.move(0, 0)
-        Image.open(io.BytesIO(page.screenshot())).quantize(method=Image.Quantize.MAXCOVERAGE).save(
-            picture, optimize=True
-        )
+        page.screenshot(path=picture)
 
     page.get_by_role("button", name="New conversation").click()
     expect(page.locator(".turn")).to_have_count(0)

@@ -7,7 +7,8 @@ import uuid
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
 
 from needle import suites
 from needle.documents import Document

@@ -45,13 +45,14 @@ function argumentRows(call, evidence, spans) {
     const span = found?.source === "request" && found.end > found.start && { ...found, path, marks: [] };
     if (span) span.hue = (spans.push(span) - 1) % HUES;
     const light = (on) => span && span.marks.forEach((mark) => mark.classList.toggle("lit", on));
-    const origin = found && [SOURCES[found.source], percent(found.probability)].filter(Boolean).join(" · ");
+    const shown = element(span ? `code.hue${span.hue}` : "code", {}, JSON.stringify(value));
+    const source = SOURCES[found?.source] && element("span.note", { title: found.text }, SOURCES[found.source]);
     return element(
       "div.argument",
       { onpointerenter: () => light(true), onpointerleave: () => light(false) },
       element("span.key", {}, path),
-      element("span.value", {}, element(span ? `code.hue${span.hue}` : "code", {}, JSON.stringify(value))),
-      element("span.origin", { title: found ? `“${found.text}”` : "" }, origin),
+      element("span.value", {}, shown, " ", source),
+      element("span.note", { title: "This argument's probability" }, found && percent(found.probability)),
     );
   });
 }
@@ -90,6 +91,7 @@ export function drawTurn({ query, envelope }, ...actions) {
   toggle.onclick = () => {
     raw.hidden = !raw.hidden;
     toggle.ariaExpanded = String(!raw.hidden);
+    raw.scrollIntoView({ block: "nearest" });
   };
   const footer = element(
     "footer",
