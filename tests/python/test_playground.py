@@ -175,7 +175,7 @@ def test_a_refused_save_changes_nothing(ask, folder, change, status):
 def browser(program):
     expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-lcd-text"])
+        yield playwright.chromium.launch(executable_path=program("chromium"))
 
 
 @pytest.fixture
