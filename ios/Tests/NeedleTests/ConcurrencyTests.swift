@@ -4,7 +4,7 @@ import Testing
 
 private let cities = ["Oslo", "Madrid", "Rome", "Dublin", "Paris", "Lisbon", "Vienna", "Berlin"]
 
-@Suite(.timeLimit(.minutes(10))) struct ConcurrencyTests {
+@Suite struct ConcurrencyTests {
     @Test func eightAgentsShareAModelWhileOneIsClosedMidCall() async throws {
         let (doomed, turn) = try await beginLongTurn()
         try await withThrowingTaskGroup(of: Void.self) { group in

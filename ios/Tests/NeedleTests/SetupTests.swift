@@ -39,6 +39,17 @@ import Testing
         }
     }
 
+    @Test(.needsGenerator) func aModelOfTheWrongKindIsRefused() async throws {
+        let generator = try NeedleOptions.withGenerator().generator
+        #expect(generator?.info.kind == .generator)
+        for options in [NeedleOptions(model: generator), NeedleOptions(generator: try .base)] {
+            guard case .invalidModel = await needleError({ try await NeedleAgent(options: options) }) else {
+                Issue.record("the model was not refused as invalid")
+                continue
+            }
+        }
+    }
+
     @Test func theToolIndexIsKept() async throws {
         try await withTemporaryFile { url in
             _ = try await NeedleAgent(tools: [weather()], options: .init(toolIndex: url))
