@@ -88,7 +88,7 @@ class Mix:
             app = expand_app(app, random, [])
         elif len(app.examples) > 100:
             app = App(app.name, app.tools, random.sample(app.examples, 100))
-        if name in ("devices", "services", "contrast") and random.random() < 0.12:
+        if name in ("devices", "services", "contrast") and random.random() < 0.25:
             app = add_chain(app, edits.values_of(app), random)
         values = edits.values_of(app)
         # Other apps lend values of like length to a parameter of the same name.

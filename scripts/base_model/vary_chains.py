@@ -63,9 +63,11 @@ def add_chain(app: App, values: edits.Values, random: Random) -> App:
         and name in tools[tool]["parameters"].get("required", ())
         and tools[tool]["parameters"]["properties"][name]["type"] == "string"
     ]
-    if not suited or any(re.search(r"(?i)search|find|look", name) for name in tools):
+    if not suited:
         return app
     tool, name, noun = random.choice(suited)
+    if any(re.search(r"(?i)search|find|look|get", other) and noun in str(tools[other]).lower() for other in tools):
+        return app
     look_up = _look_up(noun, random)
     tools[tool] = _by_id(tools[tool], name, noun, look_up["name"], random)
 
@@ -75,4 +77,6 @@ def add_chain(app: App, values: edits.Values, random: Random) -> App:
     )
     asked = edits.wrap(asked, choose(f"<find|look up|search for> <the {noun} |the {noun} called |>_", {}, random))
     examples = [chained for example in app.examples if (chained := _chained(example, tool, name, look_up))]
-    return App(app.name, [*tools.values(), look_up], [*examples, asked])
+    chains = [example for example in examples if any(call.tool == look_up["name"] for call in example.calls)]
+    others = [example for example in examples if example not in chains]
+    return App(app.name, [*tools.values(), look_up], [*chains, *random.sample(others, min(len(others), 10)), asked])
