@@ -84,9 +84,9 @@ static void write_system(nd_buffer *out, const nd_facts *facts) {
 }
 
 static void write_findings(nd_buffer *out, const nd_buffer *findings) {
-    nd_buffer_text(out, "The result is: ");
+    nd_buffer_text(out, "The result is \"");
     nd_buffer_add(out, nd_buffer_str(findings));
-    nd_buffer_text(out, ". Say that in one full sentence.");
+    nd_buffer_text(out, "\". Say that in one natural sentence.");
     out->failed |= findings->failed;
 }
 

@@ -28,7 +28,7 @@ def spread(x: Floats, gains: Floats) -> Floats:
 
 def spread_weight(weight: Floats, gains: Floats) -> Floats:
     """The matrix that gives the same outputs from spread inputs."""
-    return spread(weight, np.reciprocal(gains) / GROUP)
+    return spread(weight, np.reciprocal(gains)) / np.float32(GROUP)
 
 
 def temper(inputs: Floats) -> Floats:
