@@ -92,7 +92,7 @@ static float fill_list(nd_work *work, const nd_sheet *sheet, int probe, nd_draft
     if (!taken || !items) return 0;
     float log_chance = 0;
     nd_picks picks = nd_pick_values(work, sheet, probe, taken);
-    for (; count < room && picks.count && picks.any > 0 && picks.best->logit > -1; count++) {
+    for (; count < room && picks.count && picks.any > 0 && picks.best->logit > -1 && nd_working(work, true); count++) {
         nd_pick pick = *picks.best;
         int at = count;
         for (; at > 0 && items[at - 1].tokens.start > pick.tokens.start; at--) items[at] = items[at - 1];
@@ -115,7 +115,7 @@ float nd_fill_slots(nd_work *work, const nd_sheet *sheet, nd_draft *draft, int i
     if (!singles || !none_taken) return 0;
     float log_chance = 0;
     int count = 0;
-    for (int probe = 1; probe < pairing->probe_count; probe++) {
+    for (int probe = 1; probe < pairing->probe_count && nd_working(work, true); probe++) {
         if (nd_sheet_probe(sheet, probe)->option >= 0) continue;
         const nd_slot *slot = &draft->form->slots[nd_sheet_probe(sheet, probe)->slot];
         if (nd_slot_is_list(slot))
