@@ -1,0 +1,1 @@
+"""Measures Needle beside its peers. docs/performance.md gives the method."""
