@@ -16,7 +16,7 @@ CONFIG = {
     "num_hidden_layers": 2,
     "num_attention_heads": 4,
     "num_key_value_heads": 2,
-    "max_position_embeddings": 320,
+    "max_position_embeddings": 700,
     "rms_norm_eps": 1e-5,
     "rope_theta": 1000,
     "tie_word_embeddings": False,

@@ -80,7 +80,7 @@ def test_only_what_is_new_is_read_and_a_reset_forgets(agent):
 
 def test_a_conversation_outlasts_the_window(agent):
     speaker = agent()
-    read = [speaker.complete(f"turn {number}", 10)["usage"] for number in range(40)]
+    read = [speaker.complete(f"turn {number}", 10)["usage"] for number in range(60)]
     assert all(usage["output_tokens"] == 10 for usage in read)
     assert 2 <= sum(usage["input_tokens"] > 40 for usage in read[1:]) <= 15
 
@@ -184,7 +184,7 @@ def test_the_two_kinds_of_model_are_not_confused(tiny):
         ("close", None, 50),
         ("key_heads", None, 3),
         ("depth", None, 3),
-        ("positions", None, 321),
+        ("positions", None, 701),
     ],
 )
 def test_a_corrupt_file_is_refused(name, place, value, tiny, tmp_path):

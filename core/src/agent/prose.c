@@ -83,10 +83,21 @@ static void write_system(nd_buffer *out, const nd_facts *facts) {
     nd_buffer_char(out, '.');
 }
 
-static void write_findings(nd_buffer *out, const nd_buffer *findings) {
-    nd_buffer_text(out, "The result is \"");
+/* A small model follows examples, where it would repeat or ignore an instruction. The last ones weigh most. */
+static const char *const EXAMPLES[][2] = {
+    {"Question: cost of a ticket to Rome\nAnswer: error: service offline", "There was an error."},
+    {"Question: turn up the volume\nAnswer: ok", "The volume is turned up."},
+    {"Question: who is coming tonight\nAnswer: Ben, Mia, Omar", "Ben, Mia and Omar are coming tonight."},
+    {"Question: is the fan on\nAnswer: not running", "The fan is not running."},
+    {"Question: when is my bus\nAnswer: line: 7, minutes: 4, stop: Mill Road",
+     "Your bus is line 7, and it comes in 4 minutes at Mill Road."},
+};
+
+static void write_message(nd_buffer *out, nd_str request, const nd_buffer *findings) {
+    if (findings->length) nd_buffer_text(out, "Question: ");
+    nd_buffer_add(out, request);
+    if (findings->length) nd_buffer_text(out, "\nAnswer: ");
     nd_buffer_add(out, nd_buffer_str(findings));
-    nd_buffer_text(out, "\". Say that in one natural sentence.");
     out->failed |= findings->failed;
 }
 
@@ -108,16 +119,17 @@ nd_outcome nd_prose_begin(nd_prose *prose, nd_arena *scratch, const nd_facts *fa
     if (!prose->generator)
         return nd_failure(ND_NO_GENERATOR, "this response needs prose, and the agent has no generator");
     double start = nd_seconds();
-    nd_buffer system = {0}, findings = {0};
+    nd_buffer system = {0}, message = {0};
     write_system(&system, facts);
-    write_findings(&findings, &prose->findings);
-    nd_str messages[] = {request, ND_STR("Let me check."), nd_buffer_str(&findings)};
-    nd_chat_state state = system.failed || findings.failed
+    write_message(&message, request, &prose->findings);
+    /* Every `text` turn has the examples, needed or not, so that they are read only once. */
+    nd_prompt prompt = {nd_buffer_str(&system), EXAMPLES, type == ND_TEXT ? ND_COUNT(EXAMPLES) : 0,
+                        nd_buffer_str(&message)};
+    nd_chat_state state = system.failed || message.failed
                               ? ND_CHAT_NO_MEMORY
-                              : nd_chat_begin(&prose->chat, scratch, nd_buffer_str(&system), messages,
-                                              prose->findings.length ? 3 : 1, max_new_tokens);
+                              : nd_chat_begin(&prose->chat, scratch, &prompt, max_new_tokens);
     nd_buffer_free(&system);
-    nd_buffer_free(&findings);
+    nd_buffer_free(&message);
     nd_outcome outcome = {
         .type = type, .confidence = -1, .writer = prose->generator, .usage.prefill_seconds = nd_seconds() - start};
     report(&prose->chat, state, &outcome);

@@ -72,7 +72,12 @@ static void add_message(draft *draft, nd_str role, nd_str text) {
     add_text(draft, role, text);
 }
 
-/* Drops the oldest exchanges until the rest fit `room`. Each is two messages. */
+static void add_exchange(draft *draft, nd_str message, nd_str reply) {
+    add_message(draft, ND_STR("user\n"), message);
+    add_message(draft, ND_STR("assistant\n"), reply);
+}
+
+/* Drops the oldest exchanges until the rest fit `room`. */
 static void forget_oldest(nd_chat *chat, int room) {
     nd_tokens *history = &chat->history;
     int first = 0;
@@ -103,15 +108,15 @@ static nd_chat_state read_window(nd_chat *chat) {
     return ND_CHAT_WRITING;
 }
 
-nd_chat_state nd_chat_begin(nd_chat *chat, nd_arena *scratch, nd_str system, const nd_str *messages, int count,
-                            int max_new_tokens) {
+nd_chat_state nd_chat_begin(nd_chat *chat, nd_arena *scratch, const nd_prompt *prompt, int max_new_tokens) {
     const nd_decoder *decoder = chat->decoder;
     draft opening = new_draft(decoder, scratch), asking = new_draft(decoder, scratch);
     if (!opening.ids || !asking.ids || !equip(chat)) return ND_CHAT_NO_MEMORY;
     add_control(&opening, decoder->open);
-    add_text(&opening, ND_STR("system\n"), system);
-    for (int i = 0; i <= count; i++)
-        add_message(&asking, i % 2 ? ND_STR("assistant\n") : ND_STR("user\n"), i < count ? messages[i] : ND_STR(""));
+    add_text(&opening, ND_STR("system\n"), prompt->system);
+    for (size_t i = 0; i < prompt->example_count; i++)
+        add_exchange(&opening, nd_str_of(prompt->examples[i][0]), nd_str_of(prompt->examples[i][1]));
+    add_exchange(&asking, prompt->message, ND_STR(""));
     if (scratch->failed) return ND_CHAT_NO_MEMORY;
     int room = decoder->positions - opening.count - asking.count;
     if (room <= 0) return ND_CHAT_TOO_LONG;

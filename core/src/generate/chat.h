@@ -30,7 +30,7 @@ typedef struct {
     uint64_t seed;
 
     nd_decoding decoding;
-    nd_tokens window; /* The system message, the history, the new messages and the reply so far. */
+    nd_tokens window; /* The system message, the examples, the history, the new message and the reply so far. */
     nd_tokens history;
     int read;          /* The tokens of `window` that the cache holds. */
     int history_start; /* In `window`. */
@@ -48,9 +48,15 @@ void nd_chat_free(nd_chat *chat);
 /* Forgets the history. */
 void nd_chat_reset(nd_chat *chat);
 
-/* Reads an odd number of new messages, the user's and the assistant's in turn. All texts are valid UTF-8. */
-nd_chat_state nd_chat_begin(nd_chat *chat, nd_arena *scratch, nd_str system, const nd_str *messages, int count,
-                            int max_new_tokens);
+/* What the model is shown. All of it is valid UTF-8. */
+typedef struct {
+    nd_str system;
+    const char *const (*examples)[2]; /* Messages with their replies, which stand before the history. */
+    size_t example_count;
+    nd_str message;
+} nd_prompt;
+
+nd_chat_state nd_chat_begin(nd_chat *chat, nd_arena *scratch, const nd_prompt *prompt, int max_new_tokens);
 
 /* While the state is ND_CHAT_WRITING: adds a token to the reply, which grows only by whole characters. */
 nd_chat_state nd_chat_step(nd_chat *chat);
