@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from .clauses import Mention, divide, spoken_order, stems
@@ -14,6 +14,7 @@ from .values import find_values
 Schema = Mapping[str, Any]
 
 _CONVERTED_FORMATS = ("date", "time", "date-time", "duration")
+_PYTHON_TYPES = {"int": "integer", "float": "number", "bool": "boolean"}
 _CUE_REACH = 32  # Characters before a value in which its parameter's name counts as pointing at it.
 
 
@@ -27,7 +28,7 @@ class Unfound:
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.tool}: {'.'.join(map(str, self.path))} = {self.value!r}: {self.reason}"
+        return f"{self.tool}.{'.'.join(map(str, self.path))} = {self.value!r}: {self.reason}"
 
 
 @dataclass
@@ -47,19 +48,23 @@ def _plain(schema: Schema, root: Schema) -> Schema:
             for part in schema["$ref"].split("/")[1:]:
                 target = target.get(part, {})
         elif branches := [b for key in ("anyOf", "oneOf", "allOf") for b in schema.get(key, ())]:
-            target = next((branch for branch in branches if branch.get("type") != "null"), {})
+            branches = [branch for branch in branches if branch.get("type") != "null"]
+            target = branches[0] if branches else {}
+            if len(branches) > 1 and all(map(is_choice, branches)):
+                target = {"enum": [option for branch in branches for option in options(branch)]}
         else:
             break
         schema = {**target, **{k: v for k, v in schema.items() if k not in ("$ref", "anyOf", "oneOf", "allOf")}}
     if isinstance(schema.get("type"), list):
         schema = {**schema, "type": next((name for name in schema["type"] if name != "null"), "null")}
-    return schema
+    return {**schema, "type": _PYTHON_TYPES[schema["type"]]} if schema.get("type") in _PYTHON_TYPES else schema
 
 
 def schema_at(tool: Tool, path: Path) -> Schema:
     """The schema of a place in a tool's arguments. Raises ValueError if the tool has no such place."""
     root = tool.get("parameters", {})
-    schema = _plain(root, root)
+    is_bare = "properties" not in root and all(isinstance(member, Mapping) for member in root.values())
+    schema = {"properties": root} if is_bare else _plain(root, root)
     for part in path:
         inner = schema.get("items") if isinstance(part, int) else schema.get("properties", {}).get(part)
         if not isinstance(inner, Mapping):
@@ -70,6 +75,10 @@ def schema_at(tool: Tool, path: Path) -> Schema:
 
 def is_choice(schema: Schema) -> bool:
     return "enum" in schema or "const" in schema or schema.get("type") == "boolean"
+
+
+def options(choice: Schema) -> list[Any]:
+    return list(choice.get("enum", [choice["const"]] if "const" in choice else [True, False]))
 
 
 def _is_converted(schema: Schema) -> bool:
@@ -102,16 +111,18 @@ def _same(read: Any, wanted: Any) -> bool:
     return bool(read == wanted)
 
 
-def _places(text: str, path: Path, value: Any, schema: Schema, date: str | None) -> list[Span]:
+def _places(text: str, path: Path, value: Any, schema: Schema, system: str | None) -> list[Span]:
     if isinstance(value, bool):
         return []
     if is_choice(schema):
         return find_words(text, re.sub(r"(?<=[a-z])(?=[A-Z])", " ", str(value)), gap=r"[\s_-]+") or find_words(
             text, str(value)
         )
-    if _is_converted(schema):
-        return [span for span, read in find_values(text, _name(path), dict(schema), date=date) if _same(read, value)]
-    return find_words(text, str(value))
+    if not _is_converted(schema) and (places := find_words(text, str(value))):
+        return places
+    # A string with no format is converted too, if its description asks for a date or a time.
+    mentions = find_values(text, _name(path), dict(schema), date=_fact(system, "date"), locale=_fact(system, "locale"))
+    return [span for span, read in mentions if _same(read, value)]
 
 
 def _overlap(one: Span, other: Span) -> bool:
@@ -150,10 +161,17 @@ def _assign(text: str, leaves: Sequence[_Leaf], clause: Span | None, taken: list
     taken += own
 
 
-def _argument(leaf: _Leaf, location: str | None) -> Argument:
-    if leaf.span is None and location and (places := find_words(location, str(leaf.value), gap=r"[\s_-]+")):
-        return Argument(leaf.path, leaf.value, places[0], LOCATION)
-    return Argument(leaf.path, leaf.value, leaf.span)
+def _argument(leaf: _Leaf, tool: Tool, earlier: Sequence[str], system: str | None) -> Argument:
+    """A value that the request lacks is looked for in the earlier turns, and then in the location."""
+    argument = Argument(leaf.path, leaf.value, leaf.span)
+    if leaf.span:
+        return argument
+    for back, text in enumerate(earlier, 1):
+        if places := _places(text, leaf.path, leaf.value, schema_at(tool, leaf.path), system):
+            return replace(argument, span=places[-1], source=back)
+    if places := find_words(_fact(system, "location") or "", str(leaf.value), gap=r"[\s_-]+"):
+        return replace(argument, span=places[0], source=LOCATION)
+    return argument
 
 
 def _fact(system: str | None, key: str) -> str | None:
@@ -169,19 +187,23 @@ def _tool(tools: Sequence[Tool], name: str) -> Tool:
 
 
 def align(
-    query: str, tools: Sequence[Tool], answers: Sequence[Mapping[str, Any]], *, system: str | None = None
+    query: str,
+    tools: Sequence[Tool],
+    answers: Sequence[Mapping[str, Any]],
+    *,
+    system: str | None = None,
+    earlier: Sequence[str] = (),
 ) -> Example:
     """The example that teaches `answers`, each `{"name", "arguments"}`, for `query`.
 
-    A value whose words are not found has no span; `unfound` lists those. `system` gives the `date` and `location`
-    facts. Raises ValueError if an answer names a tool or parameter that `tools` lacks.
+    A value whose words are not found has no span; `unfound` lists those. `system` gives the facts, and `earlier`
+    the turns before, latest first. Raises ValueError if an answer names a tool or parameter that `tools` lacks.
     """
-    date, location = _fact(system, "date"), _fact(system, "location")
     called = [_tool(tools, answer["name"]) for answer in answers]
     leaves: list[list[_Leaf]] = []
     for tool, answer in zip(called, answers, strict=True):
         values = [(path, value, schema_at(tool, path)) for path, value in scalars(answer.get("arguments") or {})]
-        leaves.append([_Leaf(p, v, _places(query, p, v, schema, date), is_choice(schema)) for p, v, schema in values])
+        leaves.append([_Leaf(p, v, _places(query, p, v, s, system), is_choice(s)) for p, v, s in values])
 
     mentions = [Mention(tool, _anchors(own, leaves)) for tool, own in zip(called, leaves, strict=True)]
     order = spoken_order(query, mentions)
@@ -190,16 +212,18 @@ def align(
     taken: list[Span] = []
     for index, clause in zip(order, clauses, strict=True):
         _assign(query, leaves[index], clause, taken)
-        calls.append(Call(called[index]["name"], tuple(_argument(leaf, location) for leaf in leaves[index]), clause))
-    return Example(query, tuple(calls), location=location)
+        arguments = tuple(_argument(leaf, called[index], earlier, system) for leaf in leaves[index])
+        calls.append(Call(called[index]["name"], arguments, clause))
+    return Example(query, tuple(calls), location=_fact(system, "location"))
 
 
 def _reason(argument: Argument, schema: Schema) -> str | None:
     if is_choice(schema):
-        options = schema.get("enum", [schema["const"]] if "const" in schema else [True, False])
-        return None if argument.value in options else "it is not one of the parameter's options"
+        return None if argument.value in options(schema) else "it is not one of the parameter's options"
     if argument.span:
         return None
+    if schema.get("format") in ("date", "date-time"):
+        return "no words of the request convert to it; a relative date needs the `date` fact in `system`"
     if _is_converted(schema):
         return "no words of the request convert to it"
     return "the request does not contain these words, and a string is copied from the request"

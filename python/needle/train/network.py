@@ -83,6 +83,9 @@ class Embed(nn.Module):
         self.norm = Norm(width)
         self.requires_grad_(False)
 
+    def look_up(self, ids: Tensor) -> Tensor:
+        return self.words[ids]
+
 
 class Reader(nn.Module):
     def __init__(self, config: Mapping[str, Any], vocabulary: bytes) -> None:
@@ -127,7 +130,7 @@ class Reader(nn.Module):
         rows = dict(zip(sequences, _pack([len(sequence.ids) for sequence in sequences]), strict=True))
         ids = self.tensor(_padded([sequence.ids for sequence in sequences]))
         places = self.tensor(_padded([np.arange(len(sequence.ids)) for sequence in sequences])) % len(self.embed.places)
-        x = self.embed.norm(self.embed.words[ids] + self.embed.places[places]).to(self.dtype)
+        x = self.embed.norm(self.embed.look_up(ids) + self.embed.places[places]).to(self.dtype)
         attention = Attention([Sight(own, own) for own in rows.values()], x)
         for layer in self.layers[: self.shared]:
             x, _ = layer(x, attention)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -59,6 +59,9 @@ def _optimizer(reader: Reader, schedule: Schedule) -> torch.optim.AdamW:
         {"params": [reader.features], "pace": 10},
         {"params": [reader.relations, reader.scalars], "pace": 60, "weight_decay": 0},
     ]
+    if jargon := [parameter for parameter in reader.embed.parameters() if parameter.requires_grad]:
+        # The large epsilon leaves nearly still the words that matter little.
+        groups.append({"params": jargon, "pace": 40, "weight_decay": 1, "eps": 1e-4})
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
 
 
@@ -97,7 +100,7 @@ class Trainer:
         self.optimizer.zero_grad()
         self.step += 1
 
-    def run(self, sample: Sampler, spare_core: bool = False) -> Iterator[Figures]:
+    def run(self, sample: Sampler, spare_core: bool = False) -> Generator[Figures, None, None]:
         """Yields each step's figures. Without `spare_core`, a step's examples depend on its number alone, so a run can
         be repeated exactly and resuming changes nothing."""
         spare = None
