@@ -31,14 +31,6 @@ static nd_value time_with(nd_work *work, nd_str words, const char *half) {
     return value;
 }
 
-/* "In two hours" names its own day. Such words are known by their minutes, which move with the clock's. */
-static bool counts_from_now(const nd_work *work, nd_str words, const nd_value *time) {
-    nd_work later = *work;
-    later.setting.now.minute ^= 1;
-    nd_value shifted = find(&later, words, ND_WANT_TIME);
-    return shifted.status == ND_VALUE_OK && strcmp(shifted.text + HOUR_LENGTH, time->text + HOUR_LENGTH) != 0;
-}
-
 /* Where the words allow either half of the day, takes the hour that is nearer to the earlier one. */
 static void keep_half_of_day(nd_work *work, nd_str words, const char *was, char *clock) {
     nd_value morning = time_with(work, words, " am"), evening = time_with(work, words, " pm");
@@ -56,8 +48,7 @@ void nd_reschedule(nd_work *work, const nd_want *want, const nd_filler *old, nd_
     nd_value day = clock ? find(work, filler->words, ND_WANT_DATE) : (nd_value){0};
     nd_value time = find(work, filler->words, ND_WANT_TIME);
     bool new_day = had_time && day.status == ND_VALUE_OK && time.status == ND_VALUE_NONE && !filler->value;
-    if (!new_day && (!filler->value || time.status != ND_VALUE_OK || counts_from_now(work, filler->words, &time)))
-        return;
+    if (!new_day && !(filler->value && time.status == ND_VALUE_OK)) return;
 
     nd_json *value = nd_json_string(work->kept, new_day ? was : filler->value->text);
     if (!value || value->text.length < clock + HOUR_LENGTH) return;
