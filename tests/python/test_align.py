@@ -50,6 +50,7 @@ def test_a_value_is_found(schema, query, value, said):
     ("answer", "reason"),
     [
         (call("set_timer", minutes=7), "set_timer.minutes = 7: no words of the request convert to it"),
+        (call("set_timer", minutes="10"), "it is a string, and the parameter takes a number"),
         (call("set_timer", label="rice"), "the request does not contain these words"),
         (call("set_light", mode="disco"), "not one of the parameter's options"),
     ],

@@ -222,6 +222,8 @@ def _reason(argument: Argument, schema: Schema) -> str | None:
         return None if argument.value in options(schema) else "it is not one of the parameter's options"
     if argument.span:
         return None
+    if schema.get("type") in ("integer", "number") and isinstance(argument.value, str):
+        return "it is a string, and the parameter takes a number"
     if schema.get("format") in ("date", "date-time"):
         return "no words of the request convert to it; a relative date needs the `date` fact in `system`"
     if _is_converted(schema):

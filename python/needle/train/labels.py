@@ -61,7 +61,7 @@ def label(loaded: Sequence[Suite], weights: str | os.PathLike[str]) -> tuple[lis
 def flatten(declared: Mapping[str, Any]) -> Tool:
     """A tool of any shape that the core reads, in the flat one."""
     inner = declared["function"] if isinstance(declared.get("function"), Mapping) else declared
-    parameters = next((inner[key] for key in ("parameters", "input_schema", "inputSchema") if inner.get(key)), {})
+    parameters = inner.get("parameters") or inner.get("input_schema") or inner.get("inputSchema") or {}
     return {"name": inner["name"], "description": inner.get("description") or "", "parameters": parameters}
 
 

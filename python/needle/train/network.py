@@ -119,7 +119,8 @@ class Reader(nn.Module):
     def _means(self, x: Tensor, spans: Sequence[tuple[int, int]] | NDArray[Any]) -> Tensor:
         start, end = self.tensor(np.asarray(spans, np.int64).reshape(-1, 2)).T
         sums = functional.pad(x.float().cumsum(0), (0, 0, 1, 0))
-        return (sums[end] - sums[start]) / (end - start)[:, None]
+        means: Tensor = (sums[end] - sums[start]) / (end - start)[:, None]
+        return means
 
     def _verdicts(self, x: Tensor) -> Tensor:
         verdicts: Tensor = self.verdict(functional.gelu(self.hidden(x)))
