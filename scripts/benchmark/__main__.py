@@ -42,7 +42,7 @@ PARTS: dict[str, tuple[Callable[[Bench], Table], str]] = {
     "kotlin": (bindings.kotlin, "Warm request"),
     "swift": (bindings.swift, "Warm request"),
 }
-BY_NAME_ONLY = ("kotlin", "swift")  # They need their toolchains, and their figures stand on their own pages.
+BY_NAME_ONLY = ("kotlin", "swift")  # They need their toolchains, and the page has no table for them.
 
 
 def _processor() -> str:

@@ -13,12 +13,9 @@ PARTS = ("llama", "layers", "tools")
 OURS, PEER = "#1b6ac9", "#9aa3ad"
 
 
-def _requests(axes: Axes, tables: Mapping[str, Table]) -> None:
-    bars = {
-        "Needle": tables["llama"]["Needle"]["Time"],
-        "llama.cpp": tables["llama"]["llama.cpp"]["Time"],
-    }
-    drawn = axes.barh([*bars], [bar.value for bar in bars.values()], 0.6, color=[OURS, PEER])
+def _requests(axes: Axes, table: Table) -> None:
+    bars = {label.replace(", ", ",\n"): row["Time"] for label, row in table.items()}
+    drawn = axes.barh([*bars], [bar.value for bar in bars.values()], 0.6, color=[OURS, PEER, PEER])
     axes.bar_label(drawn, [str(bar) for bar in bars.values()], padding=4)
     axes.invert_yaxis()
     axes.margins(x=0.1)
@@ -53,8 +50,9 @@ def draw(tables: Mapping[str, Table], path: Path) -> None:
         {"axes.spines.top": False, "axes.spines.right": False, "svg.fonttype": "none", "svg.hashsalt": "needle"}
     ):
         figure = Figure(figsize=(9, 5.4), layout="constrained")
-        panels = figure.subplot_mosaic([["requests", "requests"], ["layers", "tools"]], height_ratios=[1, 3])
-        _requests(panels["requests"], tables)
-        _layers(panels["layers"], tables["layers"])
-        _tools(panels["tools"], tables["tools"])
+        grid = figure.add_gridspec(2, height_ratios=[1, 2])
+        top, bottom = (figure.add_subfigure(grid[row]) for row in range(2))
+        _requests(top.add_subplot(), tables["llama"])
+        _layers(bottom.add_subplot(1, 2, 1), tables["layers"])
+        _tools(bottom.add_subplot(1, 2, 2), tables["tools"])
         figure.savefig(path, metadata={"Date": None})

@@ -147,7 +147,7 @@ def llama(bench: Bench) -> Table:
 
     with bench.agent(FIVE_TOOLS.tools, FIVE_TOOLS.system) as agent:
         ours, generating, reciting = bench.interleave(
-            3,
+            2,
             answering(agent, requests),
             [functools.partial(generate, request) for request in requests],
             [functools.partial(peer.recite, request, calls) for request, calls in zip(requests, right, strict=True)],

@@ -83,7 +83,7 @@ def _catalogue_row(bench: Bench, size: int) -> dict[str, Figure]:
     row = {"First answer": Figure(cold, "ms"), "With an index": Figure(indexed, "ms"), "Warm": Figure(warm, "ms")}
     if size <= MOST_TOOLS_WITHOUT_INDEX:
         row["`needle run`"] = _command(bench, tools, requests[0], 3 if size < MOST_TOOLS_WITHOUT_INDEX else 1)
-        row["HTTP, warm"] = _http(bench, tools, requests, 1)
+        row["HTTP, warm"] = _http(bench, tools, requests[:7], 1)
     return row
 
 
@@ -106,18 +106,17 @@ def enum(bench: Bench) -> Table:
 
 
 def _text_row(bench: Bench, size: int) -> dict[str, Figure]:
-    passage, fits, row = workloads.text(size), size <= MOST_BYTES_IN_WINDOW, {}
-    flat = workloads.receipt(with_items=False)
-    for name, record in (("`extract`", flat), ("With a list of objects", workloads.receipt(with_items=True))):
-        needle.extract("warm", record, weights=bench.weights)
-        job = functools.partial(needle.extract, passage, record, weights=bench.weights)
-        times = [bench.milliseconds(job) for _ in range(bench.repeats(9) if fits else 1)]
-        row[name] = Figure(statistics.median(times), "ms")
+    record, passage, fits = workloads.receipt(), workloads.text(size), size <= MOST_BYTES_IN_WINDOW
+    extract = functools.partial(needle.extract, schema=record, weights=bench.weights)
+    extract("encodes the schema")
+    rounds = bench.repeats(9) if fits else 1
+    elapsed = statistics.median(bench.milliseconds(lambda: extract(passage)) for _ in range(rounds))
+    row = {"`extract`": Figure(elapsed, "ms"), "For each byte": Figure(1000 * elapsed / size, "µs")}
     if fits:
-        with bench.agent([flat]) as agent:
+        with bench.agent([record]) as agent:
             row["`complete`"] = Figure(bench.interleave(9, answering(agent, [passage]))[0], "ms")
-        row["`needle run`"] = _command(bench, [flat], passage, 3)
-        row["HTTP, warm"] = _http(bench, [flat], [passage], 5)
+        row["`needle run`"] = _command(bench, [record], passage, 3)
+        row["HTTP, warm"] = _http(bench, [record], [passage], 5)
     return row
 
 
@@ -148,7 +147,7 @@ def python(bench: Bench) -> Table:
 
     bare, importing = bench.interleave(15, [interpreter("pass")], [interpreter("import needle")])
 
-    record = {**workloads.receipt(with_items=False), "name": "receipt"}  # So that `extract` has not kept it.
+    record = {**workloads.receipt(), "name": "receipt"}  # So that `extract` has not kept it.
     extract = functools.partial(needle.extract, workloads.text(100), record, weights=bench.weights)
     first, (repeated,) = bench.milliseconds(extract), bench.interleave(30, [extract])
 

@@ -1,6 +1,5 @@
 """The tools, requests and text that are measured."""
 
-import copy
 import functools
 import itertools
 import zoneinfo
@@ -59,12 +58,9 @@ def long_enum(size: int) -> tuple[Tools, list[str]]:
     return [tool], [f"we have just landed, so put the clock on {city} time" for city in cities]
 
 
-def receipt(with_items: bool) -> dict[str, Any]:
+def receipt() -> dict[str, Any]:
     """A held-out schema to extract: four fields, and a list of objects."""
-    tool = copy.deepcopy(next(suite for suite in _heldout() if suite.name == "passage_pharmacy_receipt").tools[0])
-    if not with_items:
-        del tool["parameters"]["properties"]["items"]
-    return tool
+    return next(suite for suite in _heldout() if suite.name == "passage_pharmacy_receipt").tools[0]
 
 
 def text(size: int) -> str:
