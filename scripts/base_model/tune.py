@@ -12,8 +12,7 @@ from . import heldout_suites
 
 # Where each search starts, and its stride.
 BIASES = {
-    "tool": (0.0, 0.75),
-    "route_weight": (0.5, 0.5),
+    "tool": (1.0, 0.75),
     "more": (0.0, 0.5),
     "optional": (0.0, 0.4),
     "required": (0.0, 0.6),

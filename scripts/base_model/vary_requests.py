@@ -131,7 +131,9 @@ def _quoted(example: Example, random: Random) -> Example:
 
 def _located(example: Example, app: App, values: edits.Values, random: Random) -> Example:
     """Gives a location fact. It fills a required place that the request leaves out, and nothing else."""
-    location, calls = random.choice(PLACES), []
+    said = [(call.tool, str(argument.path[0])) for call in example.calls for argument in call.arguments]
+    rivals = [place for key in said if PLACE_NAMES.search(key[1]) for place in values.get(key, ())]
+    location, calls = random.choice(rivals or PLACES), []
     required = {tool["name"]: tool["parameters"].get("required", ()) for tool in app.tools}
     for call in example.calls:
         given = {argument.path[0] for argument in call.arguments}
@@ -197,7 +199,8 @@ def vary_requests(app: App, values: edits.Values, count: int, joining: float, ra
             example = _framed(example, DRESSING, random)
         if random.random() < 0.05:
             example = _quoted(example, random)
-        if _is_short(example) and random.random() < 0.06:
+        places = any(PLACE_NAMES.search(edits.name_of(a)) for call in example.calls for a in call.arguments)
+        if _is_short(example) and random.random() < (0.25 if places else 0.06):
             example = _located(example, app, values, random)
         varied.append(edits.retype(example, random))
         if _is_short(example) and random.random() < 0.12 and _is_short(earlier := draw()):

@@ -7,6 +7,8 @@
 static const char HANDLES[] = " id ids uuid guid key code number ref reference handle token uri url link path slug sku "
                               "isbn iata symbol ticker email phone address username lat latitude lon lng longitude ";
 
+static const char SEARCHES[] = " search find lookup look resolve ";
+
 /* Words that stand for one another, and words of a tool's name that say nothing of its topic. */
 static const char PEOPLE[] = " contact contacts user users person people friend recipient receiver payee assignee to ";
 static const char VERBS[] = " get set find search look lookup list fetch check create add new update edit delete "
@@ -65,10 +67,10 @@ static bool speaks_of(nd_str text, nd_str name) {
     return false;
 }
 
-static bool names_a_person(nd_str words) {
+static bool has_any(nd_str words, const char *list) {
     size_t at = 0;
     for (nd_str word; (word = next_word(words, &at)).length;)
-        if (contains(nd_str_of(PEOPLE), word)) return true;
+        if (contains(nd_str_of(list), word)) return true;
     return false;
 }
 
@@ -90,8 +92,20 @@ static fitness judge(nd_arena *arena, const nd_tool *look_up, const nd_tool *too
     if (!bare_id && !contains(text, wanted.kind)) return UNFIT;
     bool akin = (bare && !bare_id) || speaks_of(about, name) || speaks_of(own_name, name) ||
                 speaks_of(words_of(arena, tool->description), name) || speaks_of(text, own_name) ||
-                (names_a_person(wanted.whole) && names_a_person(name));
+                (has_any(wanted.whole, PEOPLE) && has_any(name, PEOPLE));
     return akin ? SAME_TOPIC : bare ? UNFIT : SAME_KIND;
+}
+
+bool nd_chain_is_id(nd_arena *scratch, const nd_slot *slot) {
+    return nd_str_is(parts_of(scratch, slot->holder->name).kind, " id ");
+}
+
+bool nd_chain_finds(nd_arena *scratch, const nd_tool *search, const nd_tool *tool, const nd_slot *slot) {
+    nd_arena arena = {0};
+    bool finds = has_any(words_of(&arena, search->name), SEARCHES) && judge(&arena, search, tool, slot) >= SAME_NAME;
+    scratch->failed |= arena.failed;
+    nd_arena_free(&arena);
+    return finds;
 }
 
 static fitness fitness_of(nd_arena *scratch, const nd_draft *look_up, const nd_draft *draft, const nd_slot *slot) {

@@ -4,6 +4,12 @@
 
 #include "decode/draft.h"
 
+/* Whether a parameter is named as an id. */
+bool nd_chain_is_id(nd_arena *scratch, const nd_slot *slot);
+
+/* Whether `search` is named as a search, and as one for what a parameter of `tool` identifies. */
+bool nd_chain_finds(nd_arena *scratch, const nd_tool *search, const nd_tool *tool, const nd_slot *slot);
+
 /* Of the assembled drafts, marks as waiting those whose missing arguments the others can supply. */
 void nd_chain_link(nd_arena *scratch, nd_draft *drafts);
 

@@ -2,6 +2,7 @@
 
 #include "agent/amend.h"
 #include "agent/chain.h"
+#include "agent/lookup.h"
 
 /* A request is read again with the turn before if its own logit of leaning on one passes this. */
 static const float MAY_LEAN = -3.5f;
@@ -54,6 +55,7 @@ bool nd_exchange_read(nd_work *work, nd_shelf *shelf, const nd_index *index, con
     }
     if (spoken && !nd_read_request(work, shelf, index, &heard, &gist, &next->drafts)) return false;
 
+    nd_look_up_names(work, shelf, &heard, &next->drafts);
     nd_amend(work, last->drafts, next->drafts);
     for (nd_draft *draft = next->drafts; draft; draft = draft->next)
         nd_draft_assemble(work->kept, work->scratch, draft);

@@ -147,6 +147,29 @@ static bool repeats(const nd_draft *drafts, const nd_draft *draft) {
     return false;
 }
 
+/* Whether `draft` only reads on in a list of `previous`, from an item that both have. */
+static bool continues_list(const nd_draft *previous, const nd_draft *draft) {
+    bool shares_item = false;
+    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next) {
+        const nd_filler *old = previous->fillers;
+        while (old && !(same_filler(old, filler) && nd_ranges_overlap(old->bytes, filler->bytes))) old = old->next;
+        bool in_list = nd_slot_is_list(&draft->form->slots[filler->slot]);
+        if (!old && !in_list) return false;
+        shares_item |= old && in_list && filler->option < 0;
+    }
+    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next)
+        if (nd_slot_is_list(&draft->form->slots[filler->slot]) && filler->slot != draft->fillers->slot) return false;
+    return shares_item && draft->negated == previous->negated && draft->form->group_count == 1;
+}
+
+static void extend_list(nd_arena *arena, nd_draft *previous, const nd_draft *draft) {
+    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next) {
+        const nd_filler *old = previous->fillers;
+        while (old && !(old->slot == filler->slot && nd_ranges_overlap(old->bytes, filler->bytes))) old = old->next;
+        if (!old) nd_draft_add(arena, previous, filler);
+    }
+}
+
 /* The middle of the tool's clause; for a further call, its last argument. */
 static float position_of(const nd_candidate *candidate, const nd_draft *previous, const nd_draft *draft, bool alone) {
     const nd_utterance *utterance = &candidate->heard->utterance;
@@ -178,7 +201,9 @@ nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, bool once)
         if (!draft->negated) work->doubts.of[ND_DOUBT_ARGUMENTS] += log_chance;
         more = !once && decide(work, &sheet, ND_VERDICT_MORE, work->biases->more);
         for (int group = 1; group < form->group_count && read_items(work, candidate, drafts, draft, group);) group++;
-        if (repeats(drafts, draft)) {
+        bool goes_on = previous && continues_list(previous, draft);
+        if (goes_on) extend_list(work->kept, previous, draft);
+        if (goes_on || repeats(drafts, draft)) {
             *link = NULL, more = false;
             work->doubts.of[ND_DOUBT_VERDICTS] -= 1; /* The model foresaw another call, and found none. */
             break;

@@ -4,7 +4,7 @@
 
 #include "decode/odds.h"
 
-static const float NEGLIGIBLE = 7; /* How far below the best a logit may lie and still be looked at. */
+static const float NEGLIGIBLE = 5; /* How far below the best a logit may lie and still be looked at. */
 
 static const nd_slot *slot_at(const nd_sheet *sheet, int at) {
     return &sheet->card->form->slots[nd_sheet_probe(sheet, at)->slot];
@@ -136,6 +136,10 @@ static void pick_mentions(nd_work *work, const nd_sheet *sheet, int at, const bo
         if (utterance->words[i].text < 0 || taken[i]) continue;
         picks->any = nd_log_add(picks->any, base + points[i]);
         if (points[i] < points[top] - NEGLIGIBLE || base + points[i] < -NEGLIGIBLE) continue;
+        if (i < mention.tokens.end && mention.value.status == ND_VALUE_OK && !slot_at(sheet, at)->want.part) {
+            mention.logit = nd_log_add(mention.logit, base + points[i]);
+            continue;
+        }
         nd_pick pick = {.logit = base + points[i], .value = convert(work, sheet, at, i)};
         if (pick.value.status == ND_VALUE_NONE && !slot_at(sheet, at)->field->or_string) continue;
         pick.tokens = nd_utterance_find(utterance, utterance->words[i].text, pick.value.words);

@@ -24,14 +24,20 @@ bool nd_take_gist(nd_work *work, const nd_heard *heard, nd_gist *gist) {
     return nd_working(work, done);
 }
 
+/* The more tools there are, the more of them resemble some word by chance. */
+static float crowding(const nd_shelf *shelf) {
+    return shelf->count > USUAL_CANDIDATES ? nd_log((float)shelf->count / USUAL_CANDIDATES) : 0;
+}
+
 /* Reads the best-ranked tool, the others that pass the floor, and those of the turn that the request leans on. */
 static bool gather(nd_work *work, nd_shelf *shelf, const nd_heard *heard, nd_rank *ranks, contest *c) {
     for (const nd_draft *draft = heard->before; draft; draft = draft->next) ranks[draft->form - shelf->forms].share = 1;
+    float floor = ND_MAX(work->biases->route_floor, 0) * (1 + crowding(shelf));
     for (int spoken = 0; c->count < shelf->count && c->count <= ND_MAX(USUAL_CANDIDATES - 1, 2 * spoken);) {
         int best = 0;
         for (int tool = 1; tool < shelf->count; tool++)
             if (ranks[tool].share > ranks[best].share) best = tool;
-        if (c->count && !(ranks[best].share >= ND_MAX(work->biases->route_floor, 0))) break;
+        if (c->count && !(ranks[best].share >= floor)) break;
         if ((c->overflows = c->count == ND_MAX_CANDIDATES)) break;
         c->shares[c->count] = ND_MAX(ranks[best].share, 1e-6f), ranks[best].share = -1;
         if (!nd_consider(work, shelf, heard, &shelf->forms[best], &c->candidates[c->count])) return false;
@@ -52,7 +58,7 @@ static float overlap(const nd_candidate *a, const nd_candidate *b) {
 
 /* The likeliest set of candidates, as bits. A set scores its tools' logits, less a penalty for each pair that claims
  * the same words. */
-static unsigned settle(nd_work *work, const contest *c, float bias) {
+static unsigned settle(nd_work *work, const contest *c, float bias, float further) {
     float *scores = ND_NEW(work->scratch, float, 1u << c->count), total = 0;
     if (!scores) return 0;
     unsigned best = 0;
@@ -63,7 +69,7 @@ static unsigned settle(nd_work *work, const contest *c, float bias) {
             rivalry[other] = work->reader->scalars[ND_RIVALRY] * overlap(&c->candidates[last], &c->candidates[other]);
         for (unsigned others = 0; others < 1u << last; others++) {
             unsigned set = others | 1u << last;
-            scores[set] = scores[others] + logit;
+            scores[set] = scores[others] + logit + (others ? further : 0);
             for (int other = 0; other < last; other++) scores[set] -= others >> other & 1 ? rivalry[other] : 0;
             total = nd_log_add(total, scores[set]);
             if (scores[set] > scores[best]) best = set;
@@ -102,7 +108,7 @@ bool nd_read_request(nd_work *work, nd_shelf *shelf, const nd_index *index, cons
     if (!nd_working(work, c && ranks) || !gather(work, shelf, heard, ranks, c)) return false;
 
     float bias = work->biases->tool + (heard->before ? 0 : work->biases->lean_weight * nd_log_sigmoid(-gist->follows));
-    unsigned set = settle(work, c, bias);
+    unsigned set = settle(work, c, bias, work->biases->crowd * crowding(shelf));
     if (c->overflows && 2 * __builtin_popcount(set) >= ND_MAX_CANDIDATES)
         nd_exceed(work, "the request speaks of too many tools: at most 16 are read at once");
     weigh_claims(work, c, set, heard->utterance.request);

@@ -9,7 +9,8 @@ static float bias(const nd_json *decoding, const char *key, float otherwise) {
 nd_biases nd_biases_of(const nd_json *decoding) {
     return (nd_biases){
         .route_floor = bias(decoding, "route_floor", 0.05f),
-        .route_weight = bias(decoding, "route_weight", 0),
+        .route_weight = bias(decoding, "route_weight", 1),
+        .crowd = bias(decoding, "crowd", -1),
         .lean_weight = bias(decoding, "lean_weight", 1),
         .tool = bias(decoding, "tool", 0),
         .more = bias(decoding, "more", 0),

@@ -13,6 +13,7 @@
 typedef struct {
     float route_floor;  /* The share of some token that a tool needs in order to be read. */
     float route_weight; /* Times the log of that share, for a tool. */
+    float crowd;        /* Times the log of how many times over 8 tools there are, for each tool after the first. */
     float lean_weight;  /* Times the log of the chance that a request stands alone, where it must. */
     float tool, more, negated;
     float optional, required; /* For giving such a parameter a value. */

@@ -229,10 +229,11 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
 
 /* The power of ten that follows a group, or 0. A letter is a scale only where it is no unit. */
 static int read_scale(const nd_scan *scan, int *at, int first, nd_ratio group) {
-    int row = lookup_joined(scan, at, scales);
-    if (row >= 0) return scale_exponents[row];
     nd_dimension wanted = nd_wanted_dimension(scan->want);
     bool money = scan->want->money || wanted == ND_MONEY || nd_follows(scan, first, ND_CURRENCY_SIGNS);
+    if (!money && wanted == ND_VOLUME && nd_starts(scan, *at, "mil")) return 0;
+    int row = lookup_joined(scan, at, scales);
+    if (row >= 0) return scale_exponents[row];
     int next = *at;
     row = nd_lookup(scan, &next, "k;m|mm;b");
     if (row < 0 || nd_starts(scan, next, "=") || (nd_digit_count(scan, next) && nd_token_at(scan, next).glued))

@@ -117,28 +117,26 @@ static int match_phrase(const nd_scan *scan, int first, const char *phrase) {
     return byte == scan->tokens[at].end ? at + 1 : first;
 }
 
-int nd_match_row(const nd_scan *scan, int at, const char **table) {
+bool nd_next_match(const nd_scan *scan, int at, const char *table, nd_match *match) {
     char initial = at >= 0 && at < scan->count ? scan->window.data[scan->tokens[at].start] : '\0';
-    char lower = nd_to_lower(initial);
-    const char *phrase = *table;
-    int longest = at;
-    do {
-        if (initial && (*phrase == initial || *phrase == lower)) {
-            int end = match_phrase(scan, at, phrase);
-            longest = ND_MAX(longest, end);
-        }
-        while (!ends_phrase(*phrase)) phrase++;
-    } while (*phrase++ == '|');
-    *table = phrase[-1] && *phrase ? phrase : NULL;
-    return longest;
+    if (!initial) return false;
+    /* Few phrases start as the token does, and libc finds those faster than a walk through the table. */
+    const char either[] = {initial, nd_to_lower(initial), '\0'};
+    const char *from = match->phrase ? match->phrase + 1 : table, *phrase;
+    for (; (phrase = nd_is_upper(initial) ? strpbrk(from, either) : strchr(from, initial)); from = phrase + 1) {
+        int end = phrase == table || ends_phrase(phrase[-1]) ? match_phrase(scan, at, phrase) : at;
+        if (end == at) continue;
+        for (const char *c = match->phrase ? match->phrase : table; c < phrase; c++) match->row += *c == ';';
+        match->phrase = phrase, match->end = end;
+        return true;
+    }
+    return false;
 }
 
 int nd_lookup(const nd_scan *scan, int *at, const char *table) {
     int first = *at, best = -1;
-    for (int row = 0; table; row++) {
-        int end = nd_match_row(scan, first, &table);
-        if (end > *at) *at = end, best = row;
-    }
+    for (nd_match match = {0}; nd_next_match(scan, first, table, &match);)
+        if (match.end > *at) *at = match.end, best = match.row;
     return best;
 }
 

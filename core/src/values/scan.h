@@ -50,8 +50,13 @@ int nd_digits_value(const nd_scan *scan, int at);
 /* Whether the token is one of `marks` with digits directly after it and no space before: the colon of 7:30. */
 bool nd_joins_digits(const nd_scan *scan, int at, const char *marks);
 
-/* Matches one row and moves `*table` to the next, or to null. Returns the token after the match, or `at`. */
-int nd_match_row(const nd_scan *scan, int at, const char **table);
+typedef struct {
+    const char *phrase;
+    int row, end; /* The phrase's row, and the token after its words. */
+} nd_match;
+
+/* Moves `match`, which starts zeroed, to the table's next phrase that matches at `at`. False if there is none. */
+bool nd_next_match(const nd_scan *scan, int at, const char *table, nd_match *match);
 
 /* The row with the longest match at `*at`, which moves past it; or -1. */
 int nd_lookup(const nd_scan *scan, int *at, const char *table);

@@ -65,7 +65,7 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(VOLUME, SI, 1, 1, 0, "liters?|litres?|ltrs?|l") \
     X(VOLUME, SI, 1, 1, -1, "deciliters?|decilitres?|dl") \
     X(VOLUME, SI, 1, 1, -2, "centiliters?|centilitres?|cl") \
-    X(VOLUME, SI, 1, 1, -3, "milliliters?|millilitres?|mls?|cc") \
+    X(VOLUME, SI, 1, 1, -3, "milliliters?|millilitres?|mls?|mils?|cc") \
     X(VOLUME, SI, 1, 1, 3, "") \
     X(VOLUME, SI, 1, 1, -6, "microliters?|microlitres?|µl|μl") \
     X(VOLUME, US, 16387064, 1, -9, "") \
@@ -194,12 +194,11 @@ static nd_ratio size_of(int unit, bool binary) {
 }
 
 static int lookup_name(const nd_scan *scan, int *at, nd_dimension preferred) {
-    const char *table = unit_names;
     int first = *at, best = 0;
-    for (int unit = 1; table; unit++) {
-        int end = nd_match_row(scan, first, &table);
+    for (nd_match match = {0}; nd_next_match(scan, first, unit_names, &match);) {
+        int unit = match.row + 1;
         bool fitter = best && nd_dimension_of(unit) == preferred && nd_dimension_of(best) != preferred;
-        if (end > *at || (end == *at && fitter)) *at = end, best = unit;
+        if (match.end > *at || (match.end == *at && fitter)) *at = match.end, best = unit;
     }
     return best;
 }

@@ -14,10 +14,9 @@ static const char dimension_cues[] =
     "temp|temperature|setpoint|target|heat|cool;voltage;current;power;energy";
 
 static bool is_cued(const nd_scan *scan, nd_dimension dimension) {
-    const char *table = dimension_cues;
-    for (int row = ND_TIME; table && row < (int)dimension; row++) nd_match_row(scan, -1, &table);
-    for (int at = 0; table && dimension && at < scan->count; at++)
-        if (nd_match_row(scan, at, &(const char *){table}) > at) return true;
+    for (int at = 0; at < scan->count; at++)
+        for (nd_match match = {0}; nd_next_match(scan, at, dimension_cues, &match);)
+            if (ND_TIME + match.row == (int)dimension) return true;
     return false;
 }
 

@@ -43,6 +43,7 @@ def main(arguments: argparse.Namespace) -> int:
         if error.errno == errno.EADDRINUSE:
             raise UsageError(f"port {arguments.port} is in use: choose another with --port") from None
         raise
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or each response waits for a delayed ACK.
     address = f"http://127.0.0.1:{listener.getsockname()[1]}"
     print(f"The playground is at {address} until you press Ctrl-C.", flush=True)
     if not arguments.no_browser:

@@ -1,5 +1,6 @@
 """What the page can ask for. Each public method is an endpoint, and its parameters are the members of the body."""
 
+import functools
 import json
 import re
 from pathlib import Path
@@ -61,7 +62,12 @@ class Api:
 
 def _read_tools(tools: object) -> tuple[list[dict[str, Any]], suites.ToolPlaces]:
     """A string is YAML or JSON text, as the editor holds it."""
-    return suites.load_tools("tools", tools if isinstance(tools, str) else json.dumps(tools))
+    return _parse_tools(tools if isinstance(tools, str) else json.dumps(tools))
+
+
+@functools.lru_cache(4)  # Every turn of a conversation brings the same text.
+def _parse_tools(text: str) -> tuple[list[dict[str, Any]], suites.ToolPlaces]:
+    return suites.load_tools("tools", text)
 
 
 def _preset(path: Path, own: bool) -> dict[str, Any]:
