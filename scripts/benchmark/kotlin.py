@@ -9,10 +9,9 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:1] = [str(ROOT), str(ROOT / "python")]
 
+from needle.documents import Document  # noqa: E402
 from scripts.android import jvm, native  # noqa: E402
 from scripts.android.tools import BuildError, program, run  # noqa: E402
-
-from needle.documents import Document  # noqa: E402
 
 SOURCE = ROOT / "scripts/android/Benchmark.kt"
 
