@@ -138,7 +138,7 @@ class Needle:
         return cast(RunResponse, step["envelope"])
 
     @overload
-    def extract(
+    def extract(  # type: ignore[overload-overlap]
         self, text: str, schema: type[Record], system: str | None = None, weights: StrPath | None = None
     ) -> Record | None: ...
     @overload

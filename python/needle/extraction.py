@@ -17,7 +17,7 @@ _TOOL_KEYS = {"function", "parameters", "input_schema", "inputSchema"}
 
 
 @overload
-def extract(
+def extract(  # type: ignore[overload-overlap]  # A class is a callable too.
     text: str, schema: type[Record], system: str | None = None, weights: StrPath | None = None
 ) -> Record | None: ...
 @overload

@@ -75,8 +75,8 @@ class Mix:
             for name, apps in self.sources.items()
         }
         self.values_by_name: dict[str, list[str]] = defaultdict(list)
-        for apps in self.sources.values():
-            for app in (app for app in apps if isinstance(app, WrittenApp)):
+        for source in self.sources.values():
+            for app in (app for app in source if isinstance(app, WrittenApp)):
                 for (_, name), words in edits.values_of(expand_app(app, Random(0), [])).items():
                     self.values_by_name[name] += words
 

@@ -341,3 +341,14 @@ def test_the_extract_method_uses_the_agents_facts_and_leaves_its_conversation():
     agent.complete(WEATHER)
     assert agent.extract(PASSAGE.replace("March 2, 2027", "yesterday"), Receipt).date == datetime.date(2027, 3, 8)
     assert agent.submit({})["type"] == "respond"
+
+
+def test_a_cancellation_during_the_last_handler_ends_that_run():
+    def get_weather(city: str):
+        agent.cancel()
+        return "sunny"
+
+    agent = Needle([get_weather], min_confidence=0)
+    response = agent.run("What's the weather in Paris?")
+    assert (response["error_code"], response["results"]) == ("CANCELLED", ["sunny"])
+    assert agent.complete("What's the weather in Oslo?")["success"]

@@ -63,6 +63,8 @@ static needle_status advance(needle_agent *agent, nd_draft *draft, needle_output
         else
             return ask(agent, ND_EXECUTING, draft, output);
     }
+    nd_outcome failure;
+    if (nd_take_cancellation(agent, &failure)) return finish(agent, failure, output);
     if (!run->round || !run->round->count) return finish(agent, give_up(agent, run->confidence), output);
     run->rounds++;
     return begin_round(agent, nd_turn_results(agent, run->round, run->options.max_new_tokens), output);

@@ -109,7 +109,8 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], random: Random) -
 
     passes: list[Pass] = []
     owners: list[int] = []
-    contests, ranking = [], helping.new_zeros(())
+    contests: list[losses.Contest] = []
+    ranking = helping.new_zeros(())
     for request, logits in zip(requests, reader.route(encoded, cards, [r.utterance for r in requests]), strict=True):
         if request.called:
             ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(cards))))
