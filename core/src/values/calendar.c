@@ -1,20 +1,20 @@
 #include "values/calendar.h"
 
-int nd_month_length(int year, int month) {
+static int month_length(int year, int month) {
     bool leap = year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
     return month == 2 ? 28 + leap : 30 + (month + month / 8) % 2;
 }
 
 bool nd_date_exists(int year, int month, int day) {
     return year >= 1 && year <= ND_MAX_YEAR && month >= 1 && month <= 12 && day >= 1 &&
-           day <= nd_month_length(year, month);
+           day <= month_length(year, month);
 }
 
 int nd_serial(int year, int month, int day) {
     int months = (year - 1) * 12 + month - 1, years = months / 12;
     if (months < 0) return -1;
     int serial = years * 365 + years / 4 - years / 100 + years / 400 + day - 1;
-    for (int i = 1; i <= months % 12; i++) serial += nd_month_length(years + 1, i);
+    for (int i = 1; i <= months % 12; i++) serial += month_length(years + 1, i);
     return serial;
 }
 
@@ -23,7 +23,7 @@ nd_datetime nd_date_of(int serial) {
     nd_datetime date = {.year = serial / 366 + 1, .month = 1};
     while (nd_serial(date.year + 1, 1, 1) <= serial) date.year++;
     date.day = serial - nd_serial(date.year, 1, 1) + 1;
-    while (date.day > nd_month_length(date.year, date.month)) date.day -= nd_month_length(date.year, date.month++);
+    while (date.day > month_length(date.year, date.month)) date.day -= month_length(date.year, date.month++);
     return date;
 }
 

@@ -7,7 +7,6 @@
 enum { ND_MAX_YEAR = 9999, ND_DAY_SECONDS = 86400 };
 enum { ND_MONDAY = 1, ND_THURSDAY = 4, ND_FRIDAY, ND_SATURDAY, ND_SUNDAY };
 
-int nd_month_length(int year, int month);
 bool nd_date_exists(int year, int month, int day);
 
 /* A month beyond 1 to 12 runs into other years, and a day beyond the month into other months. */

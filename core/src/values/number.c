@@ -79,7 +79,8 @@ static bool read_slashed(const nd_scan *scan, int *at, nd_ratio *value) {
     return true;
 }
 
-bool nd_read_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
+/* "half", "three quarters", 1/2, ½. */
+static bool read_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
     if (read_slashed(scan, at, value)) return true;
     int row = nd_lookup(scan, at, vulgar_fractions);
     if (row >= 0) return *value = nd_ratio_of(vulgar_tops[row] - '0', (uint64_t)(vulgar_bottoms[row] - '0'), 0), true;
@@ -123,7 +124,7 @@ static void add_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
     bool joined = take_joined(scan, &next, "and|&");
     if (!joined && nd_joins_digits(scan, next, "-")) next++;
     if (!joined && nd_token_at(scan, next).kind == ND_TOKEN_WORD) return;
-    if (!nd_read_fraction(scan, &next, &fraction) || !nd_ratio_less(fraction, nd_whole(1))) return;
+    if (!read_fraction(scan, &next, &fraction) || !nd_ratio_less(fraction, nd_whole(1))) return;
     if (nd_follows(scan, *at - 1, "between") || nd_is_divided(scan, *at - 1, *at, next)) return;
     *value = nd_ratio_add(*value, fraction);
     *at = next;
@@ -176,7 +177,7 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
     static const char multipliers[] = "hundred|hundredth|dozen|thousand|thousandth|million|millionth|billion|trillion";
     int next = *at, small;
     nd_number group = {.value = nd_whole(1), .status = ND_VALUE_OK};
-    if (nd_read_fraction(scan, &next, &group.value)) {
+    if (read_fraction(scan, &next, &group.value)) {
         int end = next;
         take_joined(scan, &end, "an?|of an?");
         if (nd_starts(scan, end, multipliers)) next = end;

@@ -20,9 +20,6 @@ bool nd_read_numeral(const nd_scan *scan, int *at, nd_number *number);
 /* A number in words from 0 to 99, or -1. Ordinals are read only when `ordinal` is given. */
 int nd_read_small(const nd_scan *scan, int *at, bool *ordinal);
 
-/* "half", "three quarters", 1/2, ½. */
-bool nd_read_fraction(const nd_scan *scan, int *at, nd_ratio *value);
-
 /* Any number in digits or words. Before a unit of time, "twenty second" is no ordinal. */
 bool nd_read_number(const nd_scan *scan, int *at, bool before_time, nd_number *number);
 
