@@ -171,7 +171,7 @@ typedef struct {
     double min_confidence; /* Calls below it are withheld. */
     int32_t max_steps;     /* The most rounds of calls to execute. */
     int32_t max_new_tokens;
-    bool ask_approval; /* Without it, amendments to executed calls and tools that need confirming are withheld. */
+    bool ask_approval; /* Without it, amendments to proposed calls and tools that need confirming are withheld. */
 } needle_run_options;
 
 /* min_confidence 0.7, max_steps 8, max_new_tokens 256, no approval. */

@@ -1,16 +1,10 @@
 """What `needle finetune` and `needle calibrate` share."""
 
-import importlib.util
 import os
 from pathlib import Path
 
 from needle._locate import base_model_path
-from needle.errors import FileError, ModelError, UsageError
-
-
-def require(module: str, remedy: str) -> None:
-    if importlib.util.find_spec(module) is None:
-        raise UsageError(f"this command needs {module}: {remedy}")
+from needle.errors import FileError, ModelError
 
 
 def read_model(path: Path) -> tuple[dict[str, object], set[int]]:

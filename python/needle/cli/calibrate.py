@@ -10,7 +10,7 @@ from typing import cast
 
 from needle._locate import base_model_path
 from needle.cli import _reports
-from needle.cli._tuning import check_output, read_model, require
+from needle.cli._tuning import check_output, read_model
 from needle.errors import UsageError
 from needle.train import datafiles
 
@@ -30,7 +30,6 @@ def _check_enough(count: int) -> None:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    require("numpy", "pip install numpy")
     from needle import calibration
 
     out = arguments.out or arguments.weights

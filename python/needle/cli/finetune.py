@@ -5,6 +5,7 @@ DATA is a suite file, or JSON Lines of {"query", "tools", "answers"}. If it is i
 
 import argparse
 import contextlib
+import importlib.util
 import os
 import signal
 import sys
@@ -18,7 +19,7 @@ from typing import TYPE_CHECKING
 from needle import scoring
 from needle._locate import base_model_path
 from needle.cli._options import fraction, positive
-from needle.cli._tuning import check_output, read_model, require
+from needle.cli._tuning import check_output, read_model
 from needle.errors import UncalibratedWarning, UsageError
 from needle.suites import Suite
 from needle.train import datafiles
@@ -59,8 +60,8 @@ def _rate(text: str) -> float:
 
 
 def main(arguments: argparse.Namespace) -> int:
-    for module in ("torch", "numpy"):
-        require(module, "install the `train` extra, with pip install 'needle-sdk[train]'")
+    if importlib.util.find_spec("torch") is None:
+        raise UsageError("this command needs torch: install needle-sdk with its `train` extra")
     warnings.simplefilter("ignore", UncalibratedWarning)
     start, out = arguments.weights or base_model_path(), arguments.out
     _, trained_on = read_model(start)

@@ -42,7 +42,7 @@ class Linear(nn.Linear):
     working: tuple[Tensor, Tensor]
 
     def prepare(self, dtype: torch.dtype, quantised: bool) -> None:
-        weight = _StraightThrough.apply(self.weight, dtype) if quantised else self.weight.to(dtype)  # type: ignore[no-untyped-call]
+        weight = _StraightThrough.apply(self.weight, dtype) if quantised else self.weight.to(dtype)  # type: ignore[no-untyped-call, unused-ignore]
         self.working = (weight, self.bias.to(dtype))
 
     def forward(self, input: Tensor) -> Tensor:

@@ -89,7 +89,7 @@ class Trainer:
     def _backward(self, sample: Sampler, step: int, random: Random) -> Figures:
         self.reader.prepare(self.dtype, step >= self.schedule.quantised_from)
         outcome = teach(self.reader, self.layout, sample(random), random)
-        outcome.loss.backward()  # type: ignore[no-untyped-call]
+        outcome.loss.backward()  # type: ignore[no-untyped-call, unused-ignore]
         return outcome.figures
 
     def _descend(self) -> None:

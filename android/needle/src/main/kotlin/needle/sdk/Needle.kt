@@ -74,7 +74,7 @@ public class Needle internal constructor(
      *
      * @param minConfidence Nothing is executed below it.
      * @param maxSteps The most rounds of calls to execute.
-     * @param approve Asked before each call. Without it, a tool that needs confirming and an amendment to an executed
+     * @param approve Asked before each call. Without it, a tool that needs confirming and an amendment to a proposed
      *   call are withheld.
      */
     public suspend fun run(
