@@ -15,7 +15,7 @@ BIASES = {
     "tool": (1.0, 0.75),
     "more": (0.0, 0.5),
     "optional": (0.0, 0.4),
-    "required": (0.0, 0.6),
+    "required": (1.0, 0.6),
     "negated": (0.0, 0.75),
 }
 WORTH = 3  # A step must gain this many cases, or it is taken for noise.

@@ -258,4 +258,4 @@ def test_data_with_nothing_to_learn_is_refused(finetune, tmp_path, capsys):
 def test_without_the_extra(finetune, tmp_path, monkeypatch, capsys):
     monkeypatch.setitem(sys.modules, "torch", None)
     assert finetune(tmp_path / "out") == 2
-    assert "needle-sdk[train]" in capsys.readouterr().err
+    assert "`train` extra" in capsys.readouterr().err

@@ -180,16 +180,33 @@ static void pick_options(const nd_sheet *sheet, int at, const bool *taken, float
     }
 }
 
-/* Picks that fit the schema gain on those that do not. The slot's chance of having a value stays as it was, so a value
- * that breaks a rule is never dropped for it. */
-static void favour_fitting(nd_work *work, const nd_sheet *sheet, int at, float penalty, nd_picks *picks) {
+/* Whether a pick stands just after its parameter's name, but for a mark or two: `subject: "lunch"`. */
+static bool is_labelled(const nd_sheet *sheet, int at, const nd_pick *pick) {
+    const nd_utterance *utterance = sheet->utterance;
+    nd_span label = sheet->card->anchors[sheet->pairing.anchors[at]].label;
+    int length = label.end - label.start;
+    for (int end = pick->tokens.start; end > length && utterance->words[end - 1].text >= 0; end--) {
+        if (!memcmp(utterance->sequence.ids + end - length, sheet->card->sequence.ids + label.start,
+                    (size_t)length * sizeof(int32_t)))
+            return true;
+        if (!memchr(":=\"'", words_of(utterance, (nd_span){end - 1, end}).data[0], 4)) break;
+    }
+    return false;
+}
+
+/* Picks that are labelled, or that fit the schema, gain on the others. The slot's chance of having a value stays as it
+ * was, so a value that breaks a rule is never dropped for it. */
+static void favour(nd_work *work, const nd_sheet *sheet, int at, float misfit, nd_picks *picks) {
     nd_picks fair = {.any = picks->any};
     float before = ND_NEVER, after = ND_NEVER;
     for (int i = 0; i < picks->count; i++) {
         nd_pick pick = picks->best[i];
-        const nd_json *value = nd_pick_filler(work, sheet, at, &pick).value;
         before = nd_log_add(before, pick.logit);
-        pick.logit += value && nd_field_accepts(slot_at(sheet, at)->field, value, work->scratch) ? 0 : penalty;
+        if (misfit != 0) {
+            const nd_json *value = nd_pick_filler(work, sheet, at, &pick).value;
+            pick.logit += value && nd_field_accepts(slot_at(sheet, at)->field, value, work->scratch) ? 0 : misfit;
+        }
+        if (!nd_slot_is_list(slot_at(sheet, at)) && is_labelled(sheet, at, &pick)) pick.logit += work->biases->labelled;
         after = nd_log_add(after, pick.logit);
         offer(&fair, &pick);
     }
@@ -206,10 +223,14 @@ nd_picks nd_pick_values(nd_work *work, const nd_sheet *sheet, int at, const bool
     if (slot->kind == ND_COPIED) pick_spans(work, sheet, at, taken, base, &picks);
     if (slot->kind == ND_CONVERTED) pick_mentions(work, sheet, at, taken, base, &picks);
     if (slot->kind == ND_CHOSEN) pick_options(sheet, at, taken, base, &picks);
-    if (slot->kind == ND_CONVERTED && picks.count > 1) favour_fitting(work, sheet, at, work->biases->unfit, &picks);
+    if (slot->kind == ND_CHOSEN || picks.count < 2) return picks;
     /* A length alone must not choose among spans: that would cut a value to fit. */
-    if (slot->kind == ND_COPIED && (slot->field->format.length || slot->field->pattern.length))
-        favour_fitting(work, sheet, at, work->biases->malformed, &picks);
+    bool has_form = slot->field->format.length || slot->field->pattern.length;
+    favour(work, sheet, at,
+           slot->kind == ND_CONVERTED ? work->biases->unfit
+           : has_form                 ? work->biases->malformed
+                                      : 0,
+           &picks);
     return picks;
 }
 

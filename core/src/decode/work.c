@@ -21,6 +21,7 @@ nd_biases nd_biases_of(const nd_json *decoding) {
         .split = bias(decoding, "split", -2),
         .malformed = bias(decoding, "malformed", -3),
         .unfit = bias(decoding, "unfit", -2),
+        .labelled = bias(decoding, "labelled", 2.5f),
         .record = bias(decoding, "record", 3),
     };
 }

@@ -21,6 +21,7 @@ typedef struct {
     float split;              /* For a string that starts or ends inside a code, an address or a number. */
     float malformed;          /* For a string that breaks its format or pattern. */
     float unfit;              /* For a number or date that breaks the schema, where the words offer another. */
+    float labelled;           /* For words that stand just after their parameter's name. */
     float record;             /* For a passage giving its record. */
 } nd_biases;
 
