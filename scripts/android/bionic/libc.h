@@ -81,6 +81,7 @@ void *memcpy(void *, const void *, size_t);
 void *memmove(void *, const void *, size_t);
 void *memset(void *, int, size_t);
 char *strchr(const char *, int);
+char *strpbrk(const char *, const char *);
 int strcmp(const char *, const char *);
 size_t strlen(const char *);
 
