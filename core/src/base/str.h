@@ -65,6 +65,11 @@ static inline bool nd_is_alpha(char c) {
     return nd_is_upper(c) || nd_is_lower(c);
 }
 
+/* False past the end. */
+static inline bool nd_is_alphanumeric_at(nd_str text, size_t at) {
+    return at < text.length && (nd_is_alpha(text.data[at]) || nd_is_digit(text.data[at]));
+}
+
 static inline bool nd_is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }

@@ -101,14 +101,16 @@ static bool same_filler(const nd_filler *a, const nd_filler *b) {
     return a->slot == b->slot && (a->value && b->value ? nd_json_equal(a->value, b->value) : a->value == b->value);
 }
 
+/* Whether a filler from `old` up to `end` gives the same value from the same words. */
+static bool is_echo(const nd_filler *filler, const nd_filler *old, const nd_filler *end) {
+    while (old != end && !(same_filler(old, filler) && nd_ranges_overlap(old->bytes, filler->bytes))) old = old->next;
+    return old != end;
+}
+
 /* Whether some filler from `fresh` on takes words of the request that no filler of `draft` before it took. */
 static bool takes_new_words(const nd_draft *draft, const nd_filler *fresh) {
-    for (const nd_filler *filler = fresh; filler; filler = filler->next) {
-        const nd_filler *old = draft->fillers;
-        while (old != fresh && !(same_filler(old, filler) && nd_ranges_overlap(old->bytes, filler->bytes)))
-            old = old->next;
-        if (old == fresh) return true;
-    }
+    for (const nd_filler *filler = fresh; filler; filler = filler->next)
+        if (!is_echo(filler, draft->fillers, fresh)) return true;
     return false;
 }
 
@@ -151,14 +153,11 @@ static bool repeats(const nd_draft *drafts, const nd_draft *draft) {
 static bool continues_list(const nd_draft *previous, const nd_draft *draft) {
     bool shares_item = false;
     for (const nd_filler *filler = draft->fillers; filler; filler = filler->next) {
-        const nd_filler *old = previous->fillers;
-        while (old && !(same_filler(old, filler) && nd_ranges_overlap(old->bytes, filler->bytes))) old = old->next;
+        bool echoes = is_echo(filler, previous->fillers, NULL);
         bool in_list = nd_slot_is_list(&draft->form->slots[filler->slot]);
-        if (!old && !in_list) return false;
-        shares_item |= old && in_list && filler->option < 0;
+        if (in_list ? filler->slot != draft->fillers->slot : !echoes) return false;
+        shares_item |= echoes && in_list && filler->option < 0;
     }
-    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next)
-        if (nd_slot_is_list(&draft->form->slots[filler->slot]) && filler->slot != draft->fillers->slot) return false;
     return shares_item && draft->negated == previous->negated && draft->form->group_count == 1;
 }
 

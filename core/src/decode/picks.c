@@ -35,13 +35,9 @@ static void offer(nd_picks *picks, const nd_pick *pick) {
 
 /* ---- Copied words ---- */
 
-static bool is_alphanumeric(nd_str text, size_t at) {
-    return at < text.length && (nd_is_alpha(text.data[at]) || nd_is_digit(text.data[at]));
-}
-
 static bool joins(nd_str text, size_t at) {
-    return at < text.length && text.data[at] && strchr("-._@/:+", text.data[at]) && is_alphanumeric(text, at - 1) &&
-           is_alphanumeric(text, at + 1);
+    return at < text.length && text.data[at] && strchr("-._@/:+", text.data[at]) &&
+           nd_is_alphanumeric_at(text, at - 1) && nd_is_alphanumeric_at(text, at + 1);
 }
 
 /* The bias of an edge before byte `at`. */

@@ -28,10 +28,6 @@ static char quote_at(nd_str text, size_t at) {
     return 0;
 }
 
-static bool is_alphanumeric_at(nd_str text, size_t at) {
-    return at < text.length && (nd_is_alpha(text.data[at]) || nd_is_digit(text.data[at]));
-}
-
 /* Marks what stands between a pair of quotation marks. An apostrophe within a word is not one. */
 static void mark_quoted(nd_utterance *utterance, nd_str text, nd_span span) {
     int opened = -1;
@@ -40,9 +36,9 @@ static void mark_quoted(nd_utterance *utterance, nd_str text, nd_span span) {
         nd_range bytes = utterance->words[i].bytes;
         char quote = quote_at(text, bytes.start);
         if (!quote) continue;
-        if (opened < 0 && !(bytes.start && is_alphanumeric_at(text, bytes.start - 1))) {
+        if (opened < 0 && !(bytes.start && nd_is_alphanumeric_at(text, bytes.start - 1))) {
             opened = i, kind = quote;
-        } else if (opened >= 0 && quote == kind && !is_alphanumeric_at(text, bytes.end)) {
+        } else if (opened >= 0 && quote == kind && !nd_is_alphanumeric_at(text, bytes.end)) {
             while (++opened < i) utterance->sequence.features[opened] |= ND_BIT(ND_QUOTED);
             opened = -1;
         }

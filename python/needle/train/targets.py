@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from .edits import name_of
 from .examples import LOCATION, Argument, Call, Example
 from .layout import MAX_EARLIER_TURNS, Card, Layout, Pairing, Probe, SlotKind, Source, Use, Utterance, When
 from .network import Verdict
@@ -39,10 +40,6 @@ def context(example: Example) -> list[tuple[str, Source]]:
         texts.append((turn.text, Source.EARLIER_TURN))
         turn = turn.before if turn.follows else None
     return texts + ([(example.location, Source.FACT)] if example.location else [])
-
-
-def _path(argument: Argument) -> str:
-    return ".".join(part for part in argument.path if isinstance(part, str))
 
 
 def _item(argument: Argument) -> int:
@@ -85,7 +82,7 @@ class Passes:
     def _uses(self, arguments: Sequence[Argument], when: When) -> list[Use]:
         uses = []
         for argument in arguments:
-            probes = [probe for probe in self.card.probes if probe.slot >= 0 and probe.path == _path(argument)]
+            probes = [probe for probe in self.card.probes if probe.slot >= 0 and probe.path == name_of(argument)]
             option = next((probe.option for probe in probes[1:] if _is(probe.value, argument.value)), -1)
             start, end = tokens_of(self.utterance, argument) or (0, 0)
             uses.append(Use(when, probes[0].slot if probes else -1, option, start, end))
@@ -113,7 +110,7 @@ class Passes:
         for at, probe in enumerate(probes):
             if probe.slot >= 0 and probe.option < 0:
                 options = [other for other in probes if other.slot == probe.slot and other.option >= 0]
-                self._teach_slot(taught, at, probe, options, [a for a in arguments if _path(a) == probe.path])
+                self._teach_slot(taught, at, probe, options, [a for a in arguments if name_of(a) == probe.path])
 
     def _teach_slot(self, taught: Pass, at: int, probe: Probe, options: list[Probe], given: list[Argument]) -> None:
         target = SlotTarget(at, probe.kind or 0, probe.is_list, options=len(options))
@@ -135,7 +132,7 @@ class Passes:
 
     def _in_group(self, call: Call, group: int) -> list[Argument]:
         paths = {probe.path for probe in self.card.probes if probe.group == group and probe.slot >= 0}
-        return [argument for argument in call.arguments if _path(argument) in paths]
+        return [argument for argument in call.arguments if name_of(argument) in paths]
 
     def _items(self, order: int, group: int) -> Iterator[Pass]:
         arguments = self._in_group(self.calls[order], group)
