@@ -1,22 +1,24 @@
 # The core's tests and fuzz targets.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set(TINY_MODEL ${PROJECT_BINARY_DIR}/tiny.safetensors)
+set(TINY_GENERATOR ${PROJECT_BINARY_DIR}/tiny-generator.safetensors)
 include_directories(../core/include ../core/src)
 
 add_executable(write_tiny_model EXCLUDE_FROM_ALL core/write_tiny_model.c)
 target_link_libraries(write_tiny_model PRIVATE m)
-add_custom_command(OUTPUT ${TINY_MODEL} COMMAND write_tiny_model ${TINY_MODEL} DEPENDS write_tiny_model)
+add_custom_command(OUTPUT ${TINY_MODEL} ${TINY_GENERATOR} COMMAND write_tiny_model ${TINY_MODEL} ${TINY_GENERATOR}
+                   DEPENDS write_tiny_model)
 add_custom_target(tiny-model DEPENDS ${TINY_MODEL})
 
 # A program from one source file. The linker sends the core's calls to each function in NAME_WRAPS to __wrap_FUNCTION.
 function(needle_program name source)
   add_executable(${name} ${source})
   target_link_libraries(${name} PRIVATE needle-core)
-  target_compile_definitions(${name} PRIVATE TINY_MODEL="${TINY_MODEL}"
+  target_compile_definitions(${name} PRIVATE TINY_MODEL="${TINY_MODEL}" TINY_GENERATOR="${TINY_GENERATOR}"
                                              BASE_MODEL="${PROJECT_SOURCE_DIR}/${NEEDLE_MODEL}")
   list(TRANSFORM ${name}_WRAPS PREPEND "LINKER:--wrap=")
   target_link_options(${name} PRIVATE ${${name}_WRAPS})
-  file(STRINGS ${source} opens_tiny_model REGEX TINY_MODEL)
+  file(STRINGS ${source} opens_tiny_model REGEX TINY_)
   if(opens_tiny_model)
     add_dependencies(${name} tiny-model)
   endif()

@@ -8,7 +8,7 @@
 #include "check.h"
 #include "needle.h"
 
-enum { MOST_TEXT = 1 << 18 };
+enum { MOST_TEXT = 1 << 18, PROSE_TOKENS = 4 };
 
 /* The last output on this thread, terminated, and without the figures that vary between runs. */
 static _Thread_local char reply[MOST_TEXT];
@@ -50,6 +50,16 @@ static inline needle_agent *create_agent(needle_model *model, needle_agent_optio
     return agent;
 }
 
+/* An agent with no tools, which samples its answers. */
+static inline needle_agent *create_writer(needle_model *generator) {
+    needle_model *reader = open_model(TINY_MODEL);
+    needle_agent_options options = with_tools("[]");
+    options.generator = generator, options.temperature = 1, options.threads = 2;
+    needle_agent *agent = create_agent(reader, options);
+    needle_model_close(reader);
+    return agent;
+}
+
 static inline const char *keep_reply(needle_status status, const needle_output *output) {
     require(status, NULL);
     reply[output->length] = '\0';
@@ -62,12 +72,20 @@ static inline const char *keep_reply(needle_status status, const needle_output *
 
 static inline const char *complete(needle_agent *agent, const char *text) {
     needle_output output = REPLY_OUTPUT;
-    return keep_reply(needle_complete(agent, text, strlen(text), 0, &output), &output);
+    return keep_reply(needle_complete(agent, text, strlen(text), PROSE_TOKENS, &output), &output);
+}
+
+/* The last step. */
+static inline const char *stream(needle_agent *agent, const char *text) {
+    needle_output output = REPLY_OUTPUT;
+    keep_reply(needle_stream_complete(agent, text, strlen(text), PROSE_TOKENS, &output), &output);
+    while (strstr(reply, "\"step\":\"text\"")) keep_reply(needle_stream_next(agent, &output), &output);
+    return reply;
 }
 
 static inline const char *submit(needle_agent *agent, const char *results) {
     needle_output output = REPLY_OUTPUT;
-    return keep_reply(needle_submit(agent, json(results), strlen(results), 0, &output), &output);
+    return keep_reply(needle_submit(agent, json(results), strlen(results), PROSE_TOKENS, &output), &output);
 }
 
 static inline const char *extract(needle_agent *agent, const char *text) {
@@ -77,7 +95,7 @@ static inline const char *extract(needle_agent *agent, const char *text) {
 
 static inline const char *start_run(needle_agent *agent, const char *text, bool ask_approval) {
     needle_output output = REPLY_OUTPUT;
-    needle_run_options options = {.max_steps = 8, .ask_approval = ask_approval};
+    needle_run_options options = {.max_steps = 8, .max_new_tokens = PROSE_TOKENS, .ask_approval = ask_approval};
     return keep_reply(needle_run_start(agent, text, strlen(text), &options, &output), &output);
 }
 

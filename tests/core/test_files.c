@@ -57,7 +57,7 @@ static needle_status try_model(const char *data, size_t size) {
     needle_status status = needle_model_open(model_path, strlen(model_path), &model, &error);
     CHECK(status == NEEDLE_OK ? model != NULL : status == NEEDLE_INVALID_MODEL && !model && error.message[0]);
     if (status != NEEDLE_OK) return status;
-    needle_agent *agent = create_agent(model, with_tools(TOOLS));
+    needle_agent *agent = model->is_generator ? create_writer(model) : create_agent(model, with_tools(TOOLS));
     needle_model_close(model); /* The agent has its own reference. */
     for (int turn = 0; turn < 2; turn++) {
         nd_arena arena = {0};
@@ -70,13 +70,16 @@ static needle_status try_model(const char *data, size_t size) {
     return status;
 }
 
-static void test_damaged_models(void) {
-    nd_buffer file = read_file(TINY_MODEL);
-    needle_model *whole = open_model(TINY_MODEL);
+static void test_damaged_models(const char *path) {
+    nd_buffer file = read_file(path);
+    needle_model *whole = open_model(path);
     size_t data_start = file.length - whole->file.data_size;
+    /* A generator's data starts with its tokenizer's tables, which hold indices. */
+    const nd_json *merges = nd_json_get(nd_json_get(whole->file.header, "tokenizer.merges"), "data_offsets");
+    size_t tables = merges ? (size_t)merges->last->number : 0;
     for (size_t size = 0; size < file.length; size += 1 + size / 4) CHECK(try_model(file.data, size) != NEEDLE_OK);
     CHECK(try_model(file.data, file.length - 1) != NEEDLE_OK);
-    for (size_t at = 0; at < data_start; at += 11) {
+    for (size_t at = 0; at < data_start + tables; at += 11) {
         file.data[at] ^= 1 << at % 7;
         try_model(file.data, file.length);
         file.data[at] ^= 1 << at % 7;
@@ -87,7 +90,7 @@ static void test_damaged_models(void) {
     static const uint16_t halves[] = {0x7E00, 0x7C00, 0xFBFF};
     ND_JSON_EACH(tensor, whole->file.header) {
         const nd_json *type = nd_json_get(tensor, "dtype"), *offsets = nd_json_get(tensor, "data_offsets");
-        if (!type || nd_str_is(type->text, "U8")) continue;
+        if (!type || type->text.data[0] != 'F') continue;
         size_t start = (size_t)offsets->first->number, end = (size_t)offsets->last->number;
         bool half = nd_str_is(type->text, "F16");
         for (size_t i = 0; i < ND_COUNT(floats); i++) {
@@ -225,7 +228,10 @@ int main(void) {
     char folder[] = "files-XXXXXX";
     if (!mkdtemp(folder)) abort();
     APPEND(model_path, "%s/model", folder), APPEND(index_path, "%s/index", folder);
-    test_damaged_models();
+    test_damaged_models(TINY_MODEL);
+#ifndef NEEDLE_NO_GENERATOR
+    test_damaged_models(TINY_GENERATOR);
+#endif
     test_a_model_within_a_file(TINY_MODEL, 4101);
     test_a_model_within_a_file(BASE_MODEL, 4100);
 

@@ -71,6 +71,9 @@ typedef struct {
 #define ORDER                                                                                                          \
     "[{'name':'order','parameters':{'properties':{'item':{'type':'array','items':{'pattern':'^[a-z]$'}},"              \
     "'lines':{'type':'array','items':{'properties':{'n':{'enum':[1,2]}}}}}}}]"
+#define SKY "[{'name':'sky','allow_text':true,'parameters':{'properties':{'city':{}}}}]"
+#define ANSWERED "the generator answered; the text was cut short"
+#define WORDED "the generator put them in words; the text was cut short"
 
 static const conversation CONVERSATIONS[] = {
     {CHAIN,
@@ -85,12 +88,19 @@ static const conversation CONVERSATIONS[] = {
     {"[{'name':'set','parameters':{'properties':{'n':{'enum':[0,1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16,17,18,19,20,21,"
      "22,23,24,25,26,27,28,29,30,31,32]}}}}]",
      {{complete, "set(n=7)", "{'n':7}"}}},
+#ifndef NEEDLE_NO_GENERATOR
+    {"[]", {{complete, "a banana", ANSWERED}, {stream, "and 2 nuts", ANSWERED}}},
+    {SKY, {{complete, "sky(city=A)", "'city':'A'"}, {submit, "{'rain':7}", WORDED}, {stream, "anna", ANSWERED}}},
+    {SKY, {{run, "sky(city=A)", "'execute'"}, {resume, "{'rain':[7,true]}", WORDED}}},
+#endif
 };
 
-static needle_model *model;
+static needle_model *model, *generator;
 
 static needle_agent *agent_for(const conversation *talk) {
-    needle_agent *agent = create_agent(model, with_tools(talk->tools));
+    needle_agent_options options = with_tools(talk->tools);
+    options.generator = generator;
+    needle_agent *agent = create_agent(model, options);
     agent->biases.route_floor = 0; /* The ranking is random, so every tool must pass it. */
     return agent;
 }
@@ -115,17 +125,25 @@ static bool disarm(void) {
 
 static void test_each_failure_in_a_conversation(const conversation *talk, failing kind) {
     size_t before = heap.bytes;
+    needle_agent *agent = agent_for(talk);
+    play(agent, talk);
+    char *undisturbed = strdup(reply);
+    needle_agent_free(agent);
     long count = 0;
     for (bool struck = true; struck && !checks_failed;) {
-        needle_agent *agent = agent_for(talk);
+        agent = agent_for(talk);
         arm(kind, ++count);
         play(agent, talk);
         struck = disarm();
+        /* The generator goes on from what it has said, and so repeats itself only after a reset. */
+        if (needle_agent_prose_need(agent) != NEEDLE_PROSE_NEVER) play(agent, talk), needle_reset(agent);
         play(agent, talk);
+        CHECK_THAT(!strcmp(reply, undisturbed), "after failure %ld of kind %d: %s", count, kind, reply);
         needle_agent_free(agent);
         CHECK_THAT(heap.bytes == before, "failure %ld of kind %d leaks", count, kind);
     }
     CHECK(count > 10);
+    free(undisturbed);
 }
 
 static void test_each_failure_in_construction(failing kind, bool index_exists) {
@@ -152,6 +170,20 @@ static void test_each_failure_in_construction(failing kind, bool index_exists) {
         CHECK_THAT(heap.bytes == before, "failure %ld of kind %d leaks", count, kind);
     }
     unlink(path);
+}
+
+static void test_each_failure_in_opening_a_generator(failing kind) {
+    size_t before = heap.bytes;
+    for (long count = 1, struck = true; struck && !checks_failed; count++) {
+        needle_model *opened = NULL;
+        arm(kind, count);
+        needle_status status = needle_model_open(TINY_GENERATOR, strlen(TINY_GENERATOR), &opened, NULL);
+        struck = disarm();
+        CHECK_THAT(status == (struck ? NEEDLE_OUT_OF_MEMORY : NEEDLE_OK) && (opened == NULL) == struck,
+                   "failure %ld of kind %d gives status %d", count, kind, status);
+        needle_model_close(opened);
+        CHECK_THAT(heap.bytes == before, "failure %ld of kind %d leaks", count, kind);
+    }
 }
 
 /* ---- What is held ---- */
@@ -186,14 +218,19 @@ static void test_the_cache_keeps_its_bound(void) {
 
 int main(void) {
     model = open_model(TINY_MODEL);
+#ifndef NEEDLE_NO_GENERATOR
+    generator = open_model(TINY_GENERATOR);
+#endif
     for (failing kind = ONE_BLOCK; kind <= ONE_PIECE; kind++) {
         test_each_failure_in_construction(kind, false);
         test_each_failure_in_construction(kind, true);
+        if (generator) test_each_failure_in_opening_a_generator(kind);
         for (size_t i = 0; i < ND_COUNT(CONVERSATIONS); i++)
             test_each_failure_in_a_conversation(&CONVERSATIONS[i], kind);
     }
     test_memory_is_flat();
     test_the_cache_keeps_its_bound();
+    needle_model_close(generator);
     needle_model_close(model);
     CHECK(heap.bytes == 0);
     return check_report();

@@ -66,6 +66,33 @@ static void test_eight_agents_on_one_model(void) {
     for (int i = 0; i < THREADS; i++) CHECK(pthread_join(workers[i].thread, NULL) == 0 && workers[i].right);
 }
 
+#ifndef NEEDLE_NO_GENERATOR
+static char *expected_prose;
+
+static void *write_prose(void *argument) {
+    worker *self = argument;
+    needle_agent *agent = create_writer(self->model);
+    self->right = !strcmp(stream(agent, REQUESTS[3]), expected_prose);
+    needle_agent_free(agent);
+    return NULL;
+}
+
+static void test_eight_agents_on_one_generator(void) {
+    needle_model *generator = open_model(TINY_GENERATOR);
+    needle_agent *agent = create_writer(generator);
+    CHECK_HAS(expected_prose = strdup(stream(agent, REQUESTS[3])), "'type':'answer'");
+    needle_agent_free(agent);
+    worker workers[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        workers[i] = (worker){.model = generator};
+        start(&workers[i], write_prose);
+    }
+    for (int i = 0; i < THREADS; i++) CHECK(pthread_join(workers[i].thread, NULL) == 0 && workers[i].right);
+    needle_model_close(generator);
+    free(expected_prose);
+}
+#endif
+
 static void *talk_until_cancelled(void *argument) {
     worker *self = argument;
     do {
@@ -113,6 +140,9 @@ int main(void) {
     needle_agent_free(agent);
 
     test_eight_agents_on_one_model();
+#ifndef NEEDLE_NO_GENERATOR
+    test_eight_agents_on_one_generator();
+#endif
     test_cancelling_from_another_thread(model);
     test_fork_after_use(model);
     needle_model_close(model);

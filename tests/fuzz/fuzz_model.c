@@ -1,15 +1,16 @@
-/* The input is tried as a model file, and then as edits to the tiny model: each three bytes of offset and a new byte.
- * Whatever opens must take a turn. */
+/* The input is tried as a model file, and then as edits to the tiny reader and the tiny generator: each three bytes of
+ * offset and a new byte. Whatever opens must take a turn. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/json.h"
-#include "base/platform.h"
+#include "agent/model.h"
 #include "base/utf8.h"
 
 static const char TOOLS[] = "{\"name\":\"a\",\"parameters\":{\"properties\":{\"b\":{},\"c\":{\"type\":\"integer\"},"
                             "\"d\":{\"type\":\"array\",\"items\":{\"enum\":[1,2]}}}}}";
+
+static needle_model *reader; /* Sound, to go with a generator. */
 
 static void try_file(int descriptor, size_t offset, size_t size) {
     static char reply[1 << 16];
@@ -22,9 +23,10 @@ static void try_file(int descriptor, size_t offset, size_t size) {
     }
     needle_output output = {reply, sizeof reply, 0};
     needle_agent_options options = {.tools = TOOLS, .tools_length = sizeof TOOLS - 1};
-    if (needle_agent_create(model, &options, &agent, NULL) == NEEDLE_OK) {
+    if (model->is_generator) options = (needle_agent_options){.generator = model, .temperature = 1};
+    if (needle_agent_create(model->is_generator ? reader : model, &options, &agent, NULL) == NEEDLE_OK) {
         nd_arena arena = {0};
-        if (needle_complete(agent, "a 5 é", 6, 0, &output) != NEEDLE_OK) abort();
+        if (needle_complete(agent, "a 5 é", 6, 4, &output) != NEEDLE_OK) abort();
         if (!nd_json_parse(&arena, (nd_str){reply, output.length}, NULL)) abort();
         nd_arena_free(&arena);
         needle_agent_free(agent);
@@ -42,19 +44,34 @@ static size_t offset_of(const uint8_t *edit, const nd_mapping *tiny) {
     return (edit[0] | (size_t)edit[1] << 8 | (size_t)edit[2] << 16) % (edit[2] & 0x80 ? tiny->size : header);
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static nd_mapping tiny;
-    static int descriptor;
-    if (!tiny.size) {
-        if (nd_map_path(ND_STR(TINY_MODEL), &tiny, NULL) != NEEDLE_OK) abort();
-        put(descriptor = fileno(tmpfile()), tiny.data, tiny.size, 0);
-    }
-    put(descriptor, data, size, tiny.size);
-    try_file(descriptor, tiny.size, size);
+typedef struct {
+    nd_mapping sound;
+    int descriptor; /* Of a copy. */
+} subject;
 
-    for (size_t at = 0; at + 4 <= size; at += 4) put(descriptor, data + at + 3, 1, offset_of(data + at, &tiny));
-    try_file(descriptor, 0, tiny.size);
+static subject copy_of(nd_str path) {
+    subject copy = {.descriptor = fileno(tmpfile())};
+    if (nd_map_path(path, &copy.sound, NULL) != NEEDLE_OK) abort();
+    put(copy.descriptor, copy.sound.data, copy.sound.size, 0);
+    return copy;
+}
+
+static void try_edits(const subject *model, const uint8_t *data, size_t size) {
+    const nd_mapping *sound = &model->sound;
+    for (size_t at = 0; at + 4 <= size; at += 4) put(model->descriptor, data + at + 3, 1, offset_of(data + at, sound));
+    try_file(model->descriptor, 0, sound->size);
     for (size_t at = 0; at + 4 <= size; at += 4)
-        put(descriptor, tiny.data + offset_of(data + at, &tiny), 1, offset_of(data + at, &tiny));
+        put(model->descriptor, sound->data + offset_of(data + at, sound), 1, offset_of(data + at, sound));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    static subject models[2];
+    if (!reader) {
+        if (needle_model_open(TINY_MODEL, strlen(TINY_MODEL), &reader, NULL) != NEEDLE_OK) abort();
+        models[0] = copy_of(ND_STR(TINY_MODEL)), models[1] = copy_of(ND_STR(TINY_GENERATOR));
+    }
+    put(models->descriptor, data, size, models->sound.size);
+    try_file(models->descriptor, models->sound.size, size);
+    for (size_t i = 0; i < ND_COUNT(models); i++) try_edits(&models[i], data, size);
     return 0;
 }
