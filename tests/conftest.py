@@ -1,10 +1,11 @@
-"""Builds of the C core that any test may ask for. They are kept under build/tests, so only what changed is compiled."""
+"""What any test may ask for. Builds of the C core are kept under build/tests, so only what changed is compiled."""
 
 import fcntl
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,16 @@ ROOT = Path(__file__).resolve().parents[1]
 
 def pytest_addoption(parser):
     parser.addoption("--screenshot-to", type=Path, metavar="FILE", help="save a picture of the playground")
+
+
+@pytest.fixture(scope="module")
+def around_noon():
+    """Some cases read the clock, and the date must not change between one runner and the next."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", f"Etc/GMT{time.gmtime().tm_hour - 12:+d}")
+        time.tzset()
+        yield
+    time.tzset()
 
 
 @pytest.fixture(scope="session")

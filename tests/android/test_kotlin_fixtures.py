@@ -10,15 +10,12 @@ from scripts.android.tools import installed, program, run
 
 import contract
 
-pytestmark = pytest.mark.android
+pytestmark = [pytest.mark.android, pytest.mark.usefixtures("around_noon")]
 
 CASES = [case for path in fixtures_json.FILES for case in fixtures_json.load(path)]
 PLAYER = "needle.sdk.FixturePlayerKt"
 NEEDS_GENERATOR = pytest.mark.skipif(not contract.GENERATOR, reason="NEEDLE_TEST_GENERATOR is not set")
 EACH_CASE = [pytest.param(case, id=case["name"], marks=[NEEDS_GENERATOR] * case["generator"]) for case in CASES]
-
-# Measurements, and the results of a run, where each language words a handler's exception in its own way.
-UNEQUAL = {"prefill_tps", "decode_tps", "peak_ram_mb", "usage", "results", "kernels"}
 
 # Emulation is slow, so each processor plays the first case of a few files. The second has the larger pages.
 ARM64 = {
@@ -34,11 +31,7 @@ def play(start, cases, folder):
 
 
 def assert_same_as_python(case, outcomes):
-    kotlin, python = (
-        [{key: outcome[key] for key in outcome.keys() - UNEQUAL} for outcome in played]
-        for played in (outcomes, contract.play_in_python(case))
-    )
-    assert kotlin == python
+    assert contract.decisions(outcomes) == contract.decisions(contract.play_in_python(case))
 
 
 @pytest.fixture(scope="module")

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 import swift_fixtures
@@ -14,14 +13,11 @@ import swift_fixtures
 import contract
 import fixtures_json
 
-pytestmark = pytest.mark.ios
+pytestmark = [pytest.mark.ios, pytest.mark.usefixtures("around_noon")]
 
 ROOT = fixtures_json.ROOT
 CASES = {case["name"]: case for path in fixtures_json.FILES for case in fixtures_json.load(path)}
 SNIPPETS = re.findall(r"^```swift\n(.*?)^```", (ROOT / "docs/ios.md").read_text("utf-8"), re.M | re.S)
-
-# All else in an outcome must equal Python's. `results` holds each binding's own wording of a handler's error.
-VARYING = {"prefill_tps", "decode_tps", "peak_ram_mb", "usage", "results"}
 
 
 def run(*command, cwd=ROOT, check=True, **variables):
@@ -41,16 +37,6 @@ def run(*command, cwd=ROOT, check=True, **variables):
 
 def trouble(log):
     return "\n".join(line for line in log.splitlines() if not line.startswith(("◇", "✔", "[")))
-
-
-@pytest.fixture(scope="module", autouse=True)
-def around_noon():
-    """Some cases read the clock, and the date must not change between Swift's run and Python's."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", f"Etc/GMT{time.gmtime().tm_hour - 12:+d}")
-        time.tzset()
-        yield
-    time.tzset()
 
 
 @pytest.fixture(scope="module")
@@ -96,11 +82,7 @@ def test_swift_decides_as_python_does(swift_test, name):
     _, outcomes = swift_test
     assert name in outcomes, "Swift did not finish the case"
     _, *in_python = contract.play_in_python(CASES[name])
-    assert decisions(outcomes[name]) == decisions(in_python)
-
-
-def decisions(outcomes):
-    return [{key: value for key, value in outcome.items() if key not in VARYING} for outcome in outcomes]
+    assert contract.decisions(outcomes[name]) == contract.decisions(in_python)
 
 
 def test_concurrent_use_is_clean_under_thread_sanitizer(swift, tmp_path):

@@ -11,6 +11,14 @@ import needle
 
 GENERATOR = os.environ.get("NEEDLE_TEST_GENERATOR")
 
+# All else in an outcome is the same on every processor and in every binding. `results` holds each one's own wording of
+# a handler's exception.
+VARYING = {"kernels", "prefill_tps", "decode_tps", "peak_ram_mb", "usage", "results"}
+
+
+def decisions(outcomes):
+    return [{key: value for key, value in outcome.items() if key not in VARYING} for outcome in outcomes]
+
 
 def differences(expected, actual, path="outcome", exact=False):
     """Yields a line for each way in which `actual` fails to match."""

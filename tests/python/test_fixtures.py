@@ -1,9 +1,8 @@
-"""The contract fixtures, through ctypes, through needle-run, and through needle-run on three emulated ARM cores."""
+"""The contract fixtures, through ctypes, through needle-run with each kernel set, and on three emulated ARM cores."""
 
 import functools
 import json
 import os
-import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,33 +11,24 @@ import pytest
 
 import contract
 import fixtures_json
+import needle
+from contract import decisions
 from needle.documents import Document
+
+pytestmark = pytest.mark.usefixtures("around_noon")
 
 SCHEMA = json.loads((fixtures_json.ROOT / "tests/fixtures/fixture.schema.json").read_bytes())
 CASES = {case["name"]: case for path in fixtures_json.FILES for case in fixtures_json.load(path)}
 KERNELS = {"cortex-a53": "neon", "cortex-a76": "neon-dotprod", "max": "neon-i8mm"}
 
-# This alone would take about a minute, so it is left to the other two cores. Prose is too slow for all three.
+# This alone would take about a minute, so it is left to the other two cores. Prose is too slow for all three,
+# and for the reference set.
 TOO_SLOW = ("extract: a passage longer than the model's window is read to its end", "cortex-a53")
-
-# All else in an outcome is the same on every processor and in every binding. `results` holds each one's own wording of
-# a handler's exception.
-VARYING = {"kernels", "prefill_tps", "decode_tps", "peak_ram_mb", "usage", "results"}
 
 no_generator = pytest.mark.skipif(not contract.GENERATOR, reason="NEEDLE_TEST_GENERATOR is not set")
 each_case = pytest.mark.parametrize(
     "name", [pytest.param(name, marks=[no_generator] if case["generator"] else []) for name, case in CASES.items()]
 )
-
-
-@pytest.fixture(scope="module", autouse=True)
-def around_noon():
-    """Some cases read the clock, and the date must not change between one runner and the next."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("TZ", f"NOON{time.gmtime().tm_hour - 12:+d}")
-        time.tzset()
-        yield
-    time.tzset()
 
 
 @functools.cache
@@ -49,10 +39,6 @@ def in_python(name):
 def check(name, outcomes):
     failures = contract.failures(CASES[name], outcomes)
     assert not failures, "\n".join([*failures, *(each["reasoning"] for each in outcomes if "reasoning" in each)])
-
-
-def decisions(outcomes):
-    return [{key: value for key, value in outcome.items() if key not in VARYING} for outcome in outcomes]
 
 
 @pytest.mark.parametrize("path", fixtures_json.FILES, ids=lambda path: path.stem)
@@ -91,6 +77,28 @@ def test_needle_run(name, needle_run):
     [outcomes] = contract.play_in_runner([needle_run], [CASES[name]])
     assert decisions(outcomes) == decisions(in_python(name))
     check(name, outcomes)
+
+
+def sharing_tools():
+    """The names of the cases without prose, in batches that can share an agent."""
+    batches = defaultdict(list)
+    for name, case in CASES.items():
+        if not case["generator"]:
+            batches[case["tools"]].append(name)
+    return [pytest.param(names, id=names[0]) for names in batches.values()]
+
+
+@pytest.mark.parametrize("names", sharing_tools())
+@pytest.mark.parametrize("kernels", ["reference", "avx2"])
+def test_a_slower_kernel_set(kernels, names, needle_run):
+    try:
+        needle.Needle(generator=False, kernels=kernels).close()
+    except needle.UsageError as error:
+        pytest.skip(str(error))
+    played = contract.play_in_runner([needle_run, "--kernels", kernels], [CASES[name] for name in names])
+    for name, outcomes in zip(names, played, strict=True):
+        assert CASES[name]["error"] or outcomes[0] == {"kernels": kernels}
+        assert decisions(outcomes) == decisions(in_python(name)), name
 
 
 @pytest.fixture(scope="module")
