@@ -262,7 +262,10 @@ static needle_status open_tools(runner *r, const char *path, nd_buffer *text) {
     bool unread = ferror(file);
     fclose(file);
     if (unread) return nd_fail(&r->error, NEEDLE_IO_ERROR, "cannot read %s", path);
-    return text->failed ? no_memory(r) : open_agent(r, nd_buffer_str(text));
+    if (text->failed) return no_memory(r);
+    nd_str tools = nd_buffer_str(text);
+    return nd_str_trim(tools).length ? open_agent(r, tools)
+                                     : nd_fail(&r->error, NEEDLE_INVALID_SCHEMA, "%s is empty; [] is no tools", path);
 }
 
 int main(int count, char **words) {

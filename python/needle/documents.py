@@ -18,6 +18,7 @@ _TYPES: dict[str, tuple[type, str]] = {
     "array": (list, "a list"),
     "string": (str, "a string"),
 }
+_FALSE_SPACE = re.compile(r"^ *(?:- *)?(?:[\w$]+:)?\xa0", re.MULTILINE)
 
 
 class _Loader(yaml.SafeLoader):
@@ -27,10 +28,14 @@ class _Loader(yaml.SafeLoader):
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         seen = set()
-        for key, _ in node.value:
+        for key, value in node.value:
             if isinstance(key, yaml.ScalarNode) and key.value != "<<":
                 if key.value in seen:
                     raise yaml.MarkedYAMLError(problem=f"{key.value!r} is given twice", problem_mark=key.start_mark)
+                # YAML reads {maximum:100} as a key with no value, and a schema would lose that keyword in silence.
+                if ":" in key.value and not key.style and value.start_mark.index == value.end_mark.index:
+                    problem = f"{key.value!r} needs a plain space after its colon"
+                    raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
                 seen.add(key.value)
                 key.tag = "tag:yaml.org,2002:str"
         return super().construct_mapping(node, deep)
@@ -50,12 +55,22 @@ for _tag, _pattern in {
     _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(f"(?:{_pattern})$"), None)
 
 
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise FileError(f"cannot read {path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise SuiteError(path, line, "this is not UTF-8; save the file as UTF-8") from None
+
+
 class Document:
     """A file's contents, or `text` in their place, as `value`. Raises SuiteError if it is neither YAML nor JSON."""
 
     def __init__(self, path: str | os.PathLike[str], text: str | None = None) -> None:
         self.path = Path(path)
-        self.text = text = self._read() if text is None else text
+        self.text = text = read_text(self.path) if text is None else text
         if text.lstrip()[:1] in ("[", "{"):
             text = text.replace("\t", " ")  # JSON may be indented with tabs, and YAML may not.
         try:
@@ -68,6 +83,9 @@ class Document:
         except json.JSONDecodeError as error:
             raise SuiteError(path, error.lineno, f"this is not JSON: {error.msg}, at column {error.colno}") from None
         except yaml.MarkedYAMLError as error:
+            if pasted := _FALSE_SPACE.search(text):
+                line = text.count("\n", 0, pasted.end()) + 1
+                raise SuiteError(path, line, "YAML needs a plain space here, and this is a no-break space") from None
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             context = f" ({error.context} from line {error.context_mark.line + 1})" if error.context_mark else ""
             raise SuiteError(path, line, f"{error.problem}{context}") from None
@@ -76,15 +94,6 @@ class Document:
             raise SuiteError(path, line, f"U+{error.character:04X} must be written as an escape") from None
         except (TypeError, ValueError, RecursionError) as error:
             raise SuiteError(path, 1, f"it holds something that JSON cannot: {error}") from None
-
-    def _read(self) -> str:
-        try:
-            return self.path.read_text(encoding="utf-8-sig")
-        except OSError as error:
-            raise FileError(f"cannot read {self.path}: {error.strerror}") from None
-        except UnicodeDecodeError as error:
-            line = error.object.count(b"\n", 0, error.start) + 1
-            raise SuiteError(self.path, line, "this is not UTF-8; save the file as UTF-8") from None
 
     def line(self, location: Location) -> int:
         """The line of the part at `location`, or of the nearest part around it."""

@@ -29,7 +29,7 @@ class Tool:
     @property
     def name(self) -> str:
         nested = self.schema.get("function")
-        return str((nested if isinstance(nested, Mapping) else self.schema).get("name", ""))
+        return str((nested if isinstance(nested, Mapping) else self.schema).get("name") or "")
 
     @classmethod
     def of(cls, target: ToolLike) -> "Tool":

@@ -20,6 +20,14 @@ def decisions(outcomes):
     return [{key: value for key, value in outcome.items() if key not in VARYING} for outcome in outcomes]
 
 
+def has_kernels(name):
+    try:
+        needle.Needle(kernels=name).close()
+    except needle.UsageError:
+        return False
+    return True
+
+
 def differences(expected, actual, path="outcome", exact=False):
     """Yields a line for each way in which `actual` fails to match."""
     match expected:

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import subprocess
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 
@@ -11,7 +12,6 @@ import pytest
 
 import contract
 import fixtures_json
-import needle
 from contract import decisions
 from needle.documents import Document
 
@@ -79,6 +79,12 @@ def test_needle_run(name, needle_run):
     check(name, outcomes)
 
 
+def test_needle_run_refuses_an_empty_tools_file(needle_run, tiny_model, tmp_path):
+    (tools := tmp_path / "tools.json").write_text("\n")
+    done = subprocess.run([needle_run, tiny_model, tools], input="stop\n", capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (1, "") and "tools.json is empty" in done.stderr
+
+
 def sharing_tools():
     """The names of the cases without prose, in batches that can share an agent."""
     batches = defaultdict(list)
@@ -91,10 +97,8 @@ def sharing_tools():
 @pytest.mark.parametrize("names", sharing_tools())
 @pytest.mark.parametrize("kernels", ["reference", "avx2"])
 def test_a_slower_kernel_set(kernels, names, needle_run):
-    try:
-        needle.Needle(generator=False, kernels=kernels).close()
-    except needle.UsageError as error:
-        pytest.skip(str(error))
+    if not contract.has_kernels(kernels):
+        pytest.skip(f"this processor cannot run {kernels}")
     played = contract.play_in_runner([needle_run, "--kernels", kernels], [CASES[name] for name in names])
     for name, outcomes in zip(names, played, strict=True):
         assert CASES[name]["error"] or outcomes[0] == {"kernels": kernels}

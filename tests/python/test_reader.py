@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import torch
 
+import contract
 import needle
 from needle.train import weights
 from needle.train.layout import Layout, Source
@@ -41,14 +42,6 @@ def layout():
     return Layout(needle.base_model_path())
 
 
-def usable(kernels):
-    try:
-        needle.Needle(kernels=kernels).close()
-    except needle.UsageError:
-        return False
-    return True
-
-
 @pytest.mark.parametrize("texts", UTTERANCES)
 def test_logits_agree_with_pytorch(reader, layout, texts):
     card, utterance = layout.card(TOOL), layout.utterance(texts)
@@ -72,7 +65,7 @@ def test_logits_agree_with_pytorch(reader, layout, texts):
 def test_logits_are_the_same_to_the_bit_under_every_kernel_set_and_thread_count(layout, texts):
     card, utterance = layout.card(TOOL), layout.utterance(texts)
     reference = layout.logits(card, utterance, "reference")
-    sets = list(filter(usable, ["avx2", "avx512-vnni", "neon", "neon-dotprod", "neon-i8mm"]))
+    sets = list(filter(contract.has_kernels, ["avx2", "avx512-vnni", "neon", "neon-dotprod", "neon-i8mm"]))
     assert needle.Needle().kernels in [*sets, "reference"]
     for kernels in sets:
         for threads in (1, 2, 3):

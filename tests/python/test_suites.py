@@ -1,6 +1,7 @@
 """Reading suites, comparing calls, and the measures."""
 
 import json
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -32,10 +33,11 @@ def test_only_what_json_would_type_gets_a_type():
     "save",
     [
         lambda document: document.text.replace("\n", "\r\n").encode("utf-8-sig"),
+        lambda document: f"\n---\n{document.text}\n".replace("\n  - ", "\n\n  - ").encode(),
         lambda document: json.dumps(document.value, indent="\t").encode(),
         lambda document: json.dumps(document.value, separators=(",", ":"), ensure_ascii=False).encode(),
     ],
-    ids=["windows", "json-with-tabs", "compact-json"],
+    ids=["windows", "blank-lines", "json-with-tabs", "compact-json"],
 )
 def test_other_ways_to_save_a_file(write_suite, save):
     path = write_suite("Oslo", "Oslo 🎉")
@@ -89,6 +91,9 @@ def test_a_malformed_suite_names_the_line_and_fails_the_published_schema(write_s
     [
         ("kind: offtopic", "calls: []", 15, "given twice"),
         ("the Mona Lisa", "this: the Mona Lisa", 13, "not allowed here"),
+        ("{type: string}", "{type: string, maxLength:9}", 8, "'maxLength:9' needs a plain space"),
+        ("- name: get_weather", "- name:\xa0get_weather", 3, "no-break space"),
+        ("- name: get_weather", "- name: null", 3, "`name`"),
         ("Lisa", "\x07", 13, "U\\+0007"),
         ("[{name: get_weather", "[{name: weather", 12, "no tool is named 'weather'"),
         ("- name: get_weather", "- title: get_weather", 3, "`name`"),
@@ -147,6 +152,13 @@ def test_the_measures(write_suite):
     rows = {row["threshold"]: (row["error"], row["coverage"]) for row in summary["thresholds"]}
     assert [rows[each] for each in (0.0, 0.7, 0.9, 0.99)] == [(2 / 3, 1), (0.5, 0.5), (0, 0.5), (None, 0)]
     assert summary["calibration_error"] == pytest.approx((0.1 + 0.65 + 0.75) / 4)
+
+
+def test_the_base_model_avoids_the_commonest_faults():
+    """A score, since these rest on the model's grasp of language. `needle eval` on the file shows each kind."""
+    outcomes = scoring.evaluate([suites.load(Path(__file__).parents[1] / "suites/probes.yaml")])
+    misses = "\n\n".join(outcome.explain() for outcome in outcomes if not outcome.right)
+    assert scoring.summarise(outcomes)["accuracy"] >= 0.9, misses
 
 
 def test_a_failed_turn_is_wrong_even_where_no_call_is_expected(write_suite):
