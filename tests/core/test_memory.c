@@ -13,7 +13,7 @@ static struct {
     failing kind;
     long countdown; /* To the allocation that fails; 0 for none. */
     bool struck;
-    size_t bytes;
+    size_t bytes, peak, pieces;
 } heap;
 
 static bool strikes(bool piece) {
@@ -33,6 +33,7 @@ void *__wrap_nd_alloc(size_t size) {
     size_t *block = strikes(false) ? NULL : __real_nd_alloc(PREFIX + size);
     if (!block) return NULL;
     heap.bytes += *block = size;
+    heap.peak = ND_MAX(heap.peak, heap.bytes);
     return (char *)block + PREFIX;
 }
 
@@ -44,6 +45,7 @@ void __wrap_nd_free(void *memory) {
 }
 
 void *__wrap_nd_arena_alloc(nd_arena *arena, size_t count, size_t size) {
+    heap.pieces++;
     return strikes(true) ? __real_nd_arena_alloc(arena, SIZE_MAX, 2) : __real_nd_arena_alloc(arena, count, size);
 }
 
@@ -216,6 +218,55 @@ static void test_the_cache_keeps_its_bound(void) {
     CHECK(held[0] == held[1]);
 }
 
+/* ---- Growth ---- */
+
+static const char *repeated(const char *opening, const char *part, int count, const char *closing) {
+    static char text[MOST_TEXT];
+    char *end = stpcpy(text, opening);
+    while (count--) end = stpcpy(end, part);
+    strcpy(end, closing);
+    return text;
+}
+
+static void take_tools(int size) {
+    needle_agent *agent = create_agent(model, with_tools(numbered_tools(20 * size)));
+    CHECK_HAS(complete(agent, "tool7(n=1)"), "'success':true");
+    needle_agent_free(agent);
+}
+
+static void take_an_enum(int size) {
+    char tools[1 << 16] = "[{'name':'set','parameters':{'properties':{'n':{'enum':[0";
+    for (int i = 1; i < 200 * size; i++) APPEND(tools, ",%d", i);
+    needle_agent *agent = create_agent(model, with_tools(strcat(tools, "]}}}}]")));
+    CHECK_HAS(complete(agent, "set(n=7)"), "'success':true");
+    needle_agent_free(agent);
+}
+
+static void take_a_passage(int size) {
+    needle_agent *agent = create_agent(model, with_tools(ORDER));
+    CHECK_HAS(extract(agent, repeated("item=a, ", "and the 5 ", 300 * size, "")), "'item':['a']");
+    needle_agent_free(agent);
+}
+
+static void take_results(int size) {
+    needle_agent *agent = agent_for(CONVERSATIONS);
+    complete(agent, "find(name=A) text()");
+    CHECK_HAS(submit(agent, repeated("{'id':7,'calls':[", "{'at':1},", 1000 * size, "0]}")), "'contact_id':7");
+    needle_agent_free(agent);
+}
+
+/* Pieces stand for time, which is not measured: every stage takes some. Buffers double, so memory may overshoot. */
+static void test_ten_times_the_input(void (*take)(int size)) {
+    size_t peaks[2], pieces[2];
+    for (int large = 0; large < 2; large++) {
+        heap.peak = heap.pieces = 0;
+        take(large ? 10 : 1);
+        peaks[large] = heap.peak - heap.bytes, pieces[large] = heap.pieces;
+    }
+    CHECK_THAT(peaks[1] <= 15 * peaks[0] && pieces[1] <= 12 * pieces[0], "from %zu bytes and %zu pieces to %zu and %zu",
+               peaks[0], pieces[0], peaks[1], pieces[1]);
+}
+
 int main(void) {
     model = open_model(TINY_MODEL);
 #ifndef NEEDLE_NO_GENERATOR
@@ -228,6 +279,8 @@ int main(void) {
         for (size_t i = 0; i < ND_COUNT(CONVERSATIONS); i++)
             test_each_failure_in_a_conversation(&CONVERSATIONS[i], kind);
     }
+    void (*const inputs[])(int) = {take_tools, take_an_enum, take_a_passage, take_results};
+    for (size_t i = 0; i < ND_COUNT(inputs); i++) test_ten_times_the_input(inputs[i]);
     test_memory_is_flat();
     test_the_cache_keeps_its_bound();
     needle_model_close(generator);
