@@ -58,11 +58,16 @@ def write_gguf(checkpoint: Checkpoint, shape: Shape, path: Path) -> None:
     writer.close()
 
 
-def prepare_peer(options: argparse.Namespace) -> None:
-    libraries, source = options.llama_build.resolve() / "bin", Path(__file__).with_name("llama_probe.c")
-    includes = [f"-I{options.llama_source / folder}" for folder in ("include", "ggml/include")]
+def build_shim(name: str, source: Path, build: Path, out: Path) -> None:
+    """Compiles a C file of this folder against llama.cpp's sources and build."""
+    libraries, written = build.resolve() / "bin", Path(__file__).with_name(name)
+    includes = [f"-I{source / folder}" for folder in ("include", "ggml/include")]
     linking = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lllama"]
-    subprocess.run(["cc", "-O2", "-shared", "-fPIC", source, *includes, *linking, "-o", options.shim], check=True)
+    subprocess.run(["cc", "-O2", "-shared", "-fPIC", written, *includes, *linking, "-o", out], check=True)
+
+
+def prepare_peer(options: argparse.Namespace) -> None:
+    build_shim("llama_probe.c", options.llama_source, options.llama_build, options.shim)
     checkpoint = Checkpoint(options.model, None)
     shape = Shape.of(checkpoint.json("config.json"))
     options.vocabulary, options.gguf = shape.vocabulary, options.work / f"{checkpoint.name}-Q4_0.gguf"

@@ -15,7 +15,7 @@ import gguf
 from needle.convert.checkpoint import Checkpoint
 from scripts.benchmark import generator
 from scripts.benchmark.figures import Figure, Table
-from scripts.benchmark.harness import Bench, BenchmarkError, answering, program, run
+from scripts.benchmark.harness import Bench, BenchmarkError, answering
 from scripts.benchmark.workloads import FIVE_TOOLS, REQUESTS, Tools
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -84,10 +84,7 @@ class Caller:
         generator.prepare_peer(options)
         self._read = generator.open_peer(options)
 
-        includes = [f"-I{source / folder}" for folder in ("include", "ggml/include")]
-        linking = [f"-L{build / 'bin'}", f"-Wl,-rpath,{build / 'bin'}", "-lllama"]
-        written, built = Path(__file__).with_name("llama_grammar.c"), work / "llama_grammar.so"
-        run(program("cc"), "-O2", "-shared", "-fPIC", written, *includes, *linking, "-o", built)
+        generator.build_shim("llama_grammar.c", source, build, built := work / "llama_grammar.so")
         self._llama = llama = ctypes.CDLL(str(built))
         for function in (llama.open_vocabulary, llama.llama_sampler_init_grammar, llama.llama_sampler_clone):
             function.restype = c_void_p
