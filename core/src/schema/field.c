@@ -2,9 +2,7 @@
 
 /* Passes over spaces and ASCII punctuation. */
 static size_t next_letter(nd_str text, size_t at) {
-    while (at < text.length && (uint8_t)text.data[at] < 0x80 && !nd_is_alpha(text.data[at]) &&
-           !nd_is_digit(text.data[at]))
-        at++;
+    while (at < text.length && (uint8_t)text.data[at] < 0x80 && !nd_is_alphanumeric_at(text, at)) at++;
     return at;
 }
 

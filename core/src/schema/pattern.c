@@ -14,7 +14,7 @@ typedef struct {
     uint8_t operation;
     uint8_t test;    /* The kind of leaf that a TEST stands for. */
     uint32_t target; /* A FORK goes both there and on. */
-    const nd_span *spans;
+    const nd_characters *spans;
 } instruction;
 
 struct nd_pattern {
@@ -128,14 +128,13 @@ static void reach(threads *set, uint32_t at) {
     set->list[set->count++] = at;
 }
 
-static bool contains(const nd_span *span, uint32_t character) {
+static bool contains(const nd_characters *span, uint32_t character) {
     while (span && (character < span->low || character > span->high)) span = span->next;
     return span != NULL;
 }
 
 static bool is_word_at(nd_str text, size_t offset) {
-    return offset < text.length &&
-           (nd_is_alpha(text.data[offset]) || nd_is_digit(text.data[offset]) || text.data[offset] == '_');
+    return nd_is_alphanumeric_at(text, offset) || (offset < text.length && text.data[offset] == '_');
 }
 
 static bool holds(nd_node_kind assertion, nd_str text, size_t offset) {

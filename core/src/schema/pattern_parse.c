@@ -34,9 +34,9 @@ static nd_node *new_node(parser *p, nd_node_kind kind) {
 /* ---- Characters ---- */
 
 static bool add_span(parser *p, nd_node *set, uint32_t low, uint32_t high) {
-    nd_span *span = ND_NEW(p->arena, nd_span, 1);
+    nd_characters *span = ND_NEW(p->arena, nd_characters, 1);
     if (!span) return false;
-    *span = (nd_span){low, high, set->spans};
+    *span = (nd_characters){low, high, set->spans};
     set->spans = span;
     return true;
 }
@@ -184,7 +184,7 @@ static bool parse_group_kind(parser *p) {
     if (!nd_scan_char(in, '<') && !nd_scan_word(in, "P<"))
         return fail(p, "inline flags and other (? groups are not supported");
     size_t start = in->offset;
-    for (char c; c = nd_scan_peek(in), nd_is_alpha(c) || nd_is_digit(c) || c == '_';) in->offset++;
+    while (nd_is_alphanumeric_at(in->text, in->offset) || nd_scan_peek(in) == '_') in->offset++;
     return (in->offset > start && nd_scan_char(in, '>')) || fail(p, "a group's name is malformed");
 }
 

@@ -6,10 +6,10 @@
 
 #include "base/arena.h"
 
-typedef struct nd_span {
+typedef struct nd_characters {
     uint32_t low, high; /* Characters, both included. */
-    const struct nd_span *next;
-} nd_span;
+    const struct nd_characters *next;
+} nd_characters;
 
 typedef enum {
     ND_NODE_IN,     /* One character within `spans`. */
@@ -27,7 +27,7 @@ typedef enum {
 
 typedef struct nd_node {
     nd_node_kind kind;
-    const nd_span *spans;
+    const nd_characters *spans;
     uint32_t least, most; /* Of a repeat. */
     struct nd_node *children, *next;
 } nd_node;
