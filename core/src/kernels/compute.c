@@ -1,3 +1,5 @@
+#include <stdatomic.h>
+
 #include "base/error.h"
 #include "base/platform.h"
 #include "kernels/engine.h"
@@ -29,13 +31,14 @@ needle_status nd_compute_create(nd_str kernels, int threads, nd_compute **comput
     for (int i = 1; set && kernels.length && !nd_str_is(kernels, set->name); i++) set = nd_set_available(i);
     if (!set) return fail_to_find(kernels, error);
 
-    nd_compute *created = nd_alloc(sizeof *created);
+    nd_compute *created = nd_alloc((size_t)(1 + threads) * sizeof *created);
     nd_pool *pool = created ? nd_pool_create(threads) : NULL;
     if (!pool) {
         nd_free(created);
         return nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory");
     }
-    *created = (nd_compute){.set = set, .pool = pool, .threads = threads};
+    *created = (nd_compute){.set = set, .pool = pool, .threads = threads, .solos = created + 1};
+    for (int i = 0; i < threads; i++) created->solos[i] = (nd_compute){.set = set, .threads = 1};
     *compute = created;
     return NEEDLE_OK;
 }
@@ -43,8 +46,10 @@ needle_status nd_compute_create(nd_str kernels, int threads, nd_compute **comput
 void nd_compute_free(nd_compute *compute) {
     if (!compute) return;
     nd_pool_free(compute->pool);
-    nd_free(compute->work.memory);
-    nd_free(compute->scratch.memory);
+    for (nd_compute *each = compute; each < compute->solos + compute->threads; each++) {
+        nd_free(each->work.memory);
+        nd_free(each->scratch.memory);
+    }
     nd_free(compute);
 }
 
@@ -65,6 +70,34 @@ void *nd_room_reserve(nd_room *room, size_t size) {
 
 float *nd_compute_scratch(nd_compute *compute, size_t floats) {
     return floats <= SIZE_MAX / sizeof(float) ? nd_room_reserve(&compute->scratch, floats * sizeof(float)) : NULL;
+}
+
+typedef struct {
+    nd_compute *solos;
+    nd_token_work *work;
+    const void *job;
+    int count, runs;
+    atomic_bool *failed;
+} sharing;
+
+/* The kernels take tokens in pairs. */
+static int run_start(const sharing *s, int run) {
+    return ND_MIN((int)((int64_t)((s->count + 1) / 2) * run / s->runs) * 2, s->count);
+}
+
+static void work_on_run(const void *job, int run, int thread) {
+    const sharing *s = job;
+    int first = run_start(s, run);
+    if (!s->work(s->job, &s->solos[thread], first, run_start(s, run + 1) - first)) atomic_store(s->failed, true);
+}
+
+bool nd_share_tokens(nd_compute *compute, nd_token_work *work, const void *job, int count) {
+    enum { SHORTEST_RUN = 4 }; /* Each run unpacks all the weights for itself. */
+    int threads = ND_MAX(1, ND_MIN(compute->threads, count / SHORTEST_RUN)), round = threads * ND_BLOCK;
+    atomic_bool failed = false;
+    sharing s = {compute->solos, work, job, count, (count + round - 1) / round * threads, &failed};
+    nd_pool_run(compute->pool, work_on_run, &s, s.runs);
+    return !atomic_load(&failed);
 }
 
 void nd_add_norm(const nd_compute *compute, float *x, const float *addend, const float *gain, const float *bias,

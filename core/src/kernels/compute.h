@@ -38,6 +38,13 @@ void nd_compute_rest(nd_compute *compute);
 /* Room for the caller's intermediate results, which the next call replaces. Null if memory ran out. */
 float *nd_compute_scratch(nd_compute *compute, size_t floats);
 
+/* Work on tokens [first, first + count) that needs no others. False if memory ran out. */
+typedef bool nd_token_work(const void *job, nd_compute *compute, int first, int count);
+
+/* Shares `count` tokens among the threads, in runs that fit the cache. A run's intermediate results stay with its core,
+ * where sharing each product would pass them all between cores. False if memory ran out. */
+bool nd_share_tokens(nd_compute *compute, nd_token_work *work, const void *job, int count);
+
 typedef enum { ND_IDENTITY, ND_GELU } nd_activation;
 
 /* y = activation(x weightᵀ + bias), with x quantised to int8 a row at a time. x: [count][columns], y: [count][rows].

@@ -14,8 +14,9 @@ struct nd_compute {
     const nd_set *set;
     nd_pool *pool;
     int threads;
-    nd_room work;    /* For one nd_matmul or nd_attend. */
-    nd_room scratch; /* The caller's. */
+    nd_room work;      /* For one nd_matmul or nd_attend. */
+    nd_room scratch;   /* The caller's. */
+    nd_compute *solos; /* One for each thread, with no pool: nd_share_tokens lends them. */
 };
 
 /* At least `size` bytes, aligned to 64, whose earlier contents may be lost. Null if memory ran out. */

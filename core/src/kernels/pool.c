@@ -20,6 +20,7 @@ struct nd_pool {
     /* Tasks are claimed by counting `unclaimed` down. A job cannot end while a claimed task is unfinished, so a claim
      * is the right to read the fields that describe the job. */
     atomic_int unclaimed, unfinished;
+    atomic_int from_end; /* Workers take the last tasks and the caller the first, so data tends to stay with a core. */
     nd_task *task;
     const void *job;
     int count;
@@ -46,7 +47,7 @@ static void run_tasks(nd_pool *pool, int thread) {
     int left = atomic_load(&pool->unclaimed), done = 0;
     while (left > 0) {
         if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) continue;
-        pool->task(pool->job, pool->count - left, thread);
+        pool->task(pool->job, thread ? pool->count - 1 - atomic_fetch_add(&pool->from_end, 1) : done, thread);
         done++;
         left = atomic_load(&pool->unclaimed);
     }
@@ -129,7 +130,7 @@ void nd_pool_free(nd_pool *pool) {
 }
 
 void nd_pool_run(nd_pool *pool, nd_task *task, const void *job, int count) {
-    if (count == 1 || pool->worker_count == 0) {
+    if (count == 1 || !pool || pool->worker_count == 0) {
         for (int i = 0; i < count; i++) task(job, i, 0);
         return;
     }
@@ -137,6 +138,7 @@ void nd_pool_run(nd_pool *pool, nd_task *task, const void *job, int count) {
     pool->job = job;
     pool->count = count;
     if (atomic_load(&pool->resting)) atomic_store(&pool->resting, false);
+    atomic_store_explicit(&pool->from_end, 0, memory_order_relaxed);
     atomic_store_explicit(&pool->unfinished, count, memory_order_relaxed);
     atomic_store(&pool->unclaimed, count);
     if (atomic_load(&pool->sleepers) > 0 && pool->process == getpid()) wake_workers(pool, false);

@@ -13,7 +13,7 @@ typedef void nd_task(const void *job, int task, int thread);
 nd_pool *nd_pool_create(int threads);
 void nd_pool_free(nd_pool *pool);
 
-/* Runs tasks 0 to count - 1 in any order. In the child of a fork, the caller runs them all. */
+/* Runs tasks 0 to count - 1 in any order. Without a pool, or in the child of a fork, the caller runs them all. */
 void nd_pool_run(nd_pool *pool, nd_task *task, const void *job, int count);
 
 /* Workers spin for a moment after a job, in case another follows. This sends them to sleep now. */

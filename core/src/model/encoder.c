@@ -85,16 +85,49 @@ static bool apply(nd_compute *compute, const nd_linear *linear, nd_activation ac
     return nd_matmul(compute, &linear->weight, linear->bias, activation, x, count, y);
 }
 
+/* One layer's work on a sequence. */
+typedef struct {
+    const nd_encoder *encoder;
+    const nd_layer *weights;
+    float *x, *qkv, *seen;
+} layer_pass;
+
+static bool before_attention(const void *job, nd_compute *compute, int first, int count) {
+    const layer_pass *pass = job;
+    size_t at = (size_t)first * (size_t)pass->encoder->width;
+    return apply(compute, &pass->weights->qkv, ND_IDENTITY, pass->x + at, count, pass->qkv + 3 * at);
+}
+
+static bool after_attention(const void *job, nd_compute *compute, int first, int count) {
+    const layer_pass *pass = job;
+    const nd_layer *weights = pass->weights;
+    int width = pass->encoder->width;
+    size_t at = (size_t)first * (size_t)width;
+    float *x = pass->x + at,
+          *narrow = nd_compute_scratch(compute, (size_t)count * (size_t)(width + pass->encoder->hidden));
+    if (!narrow || !apply(compute, &weights->out, ND_IDENTITY, pass->seen + at, count, narrow)) return false;
+    nd_add_norm(compute, x, narrow, weights->norm1.gain, weights->norm1.bias, count, width);
+
+    float *wide = narrow + (size_t)count * width;
+    if (!apply(compute, &weights->up, ND_GELU, x, count, wide) ||
+        !apply(compute, &weights->down, ND_IDENTITY, wide, count, narrow))
+        return false;
+    nd_add_norm(compute, x, narrow, weights->norm2.gain, weights->norm2.bias, count, width);
+    return true;
+}
+
 bool nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer, float *x, int count,
                       const nd_attending *attending) {
-    const nd_layer *weights = &encoder->layers[layer];
-    int width = encoder->width;
-    float *narrow = nd_compute_scratch(compute, (size_t)count * (size_t)(width + ND_MAX(3 * width, encoder->hidden)));
-    if (!narrow) return false;
-    float *wide = narrow + (size_t)count * width;
+    size_t size = (size_t)count * (size_t)encoder->width;
+    float *seen = nd_compute_scratch(compute, 4 * size);
+    if (!seen) return false;
+    layer_pass pass = {encoder, &encoder->layers[layer], x, seen + size, seen};
 
-    nd_attention attention = {
-        .heads = encoder->heads, .head_size = width / encoder->heads, .count = count, .qkv = wide, .output = narrow};
+    nd_attention attention = {.heads = encoder->heads,
+                              .head_size = encoder->width / encoder->heads,
+                              .count = count,
+                              .qkv = pass.qkv,
+                              .output = seen};
     if (attending) {
         attention.memory = attending->memory;
         attention.memory_count = attending->memory ? attending->memory_count : 0;
@@ -102,14 +135,6 @@ bool nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer,
         attention.biases = attending->biases;
         attention.keep = attending->keep;
     }
-    if (!apply(compute, &weights->qkv, ND_IDENTITY, x, count, wide) || !nd_attend(compute, &attention) ||
-        !apply(compute, &weights->out, ND_IDENTITY, narrow, count, wide))
-        return false;
-    nd_add_norm(compute, x, wide, weights->norm1.gain, weights->norm1.bias, count, width);
-
-    if (!apply(compute, &weights->up, ND_GELU, x, count, wide) ||
-        !apply(compute, &weights->down, ND_IDENTITY, wide, count, narrow))
-        return false;
-    nd_add_norm(compute, x, narrow, weights->norm2.gain, weights->norm2.bias, count, width);
-    return true;
+    return nd_share_tokens(compute, before_attention, &pass, count) && nd_attend(compute, &attention) &&
+           nd_share_tokens(compute, after_attention, &pass, count);
 }
