@@ -15,6 +15,7 @@ from needle.train.layout import Layout
 from needle.train.trainer import Schedule, Trainer
 
 from .backbone import from_backbone
+from .glossary import compile_glossary
 from .mix import Mix
 
 REPORT_STEPS = 50
@@ -26,10 +27,10 @@ def train(start: str, imported: Path | None, work: Path, schedule: Schedule) -> 
     work.mkdir(parents=True, exist_ok=True)
     trained = work / "trained.safetensors"
     reader = weights.load(start) if Path(start).is_file() else from_backbone(start)
-    if not trained.exists():
-        weights.export(reader, trained)
+    reader.glossary = compile_glossary()
+    weights.export(reader, work / "start.safetensors")
     reader.to("cuda" if torch.cuda.is_available() else "cpu")
-    trainer = Trainer(reader, Layout(trained), schedule, work / "checkpoint.pt")
+    trainer = Trainer(reader, Layout(work / "start.safetensors"), schedule, work / "checkpoint.pt")
 
     stops: list[int] = []
     signal.signal(signal.SIGTERM, lambda number, _: stops.append(number))

@@ -92,9 +92,10 @@ __typeof__(nd_reader_gist) __real_nd_reader_gist, __wrap_nd_reader_gist;
 __typeof__(nd_reader_read) __wrap_nd_reader_read;
 
 bool __wrap_nd_pairing_build(const nd_reader *reader, nd_arena *arena, const nd_utterance *utterance,
-                             const nd_card *card, const float *cosines, const nd_pass *pass, nd_pairing *pairing) {
+                             const nd_card *card, const nd_likeness *likeness, const nd_pass *pass,
+                             nd_pairing *pairing) {
     literal.utterance = utterance, literal.card = card, literal.pass = *pass;
-    return __real_nd_pairing_build(reader, arena, utterance, card, cosines, pass, pairing);
+    return __real_nd_pairing_build(reader, arena, utterance, card, likeness, pass, pairing);
 }
 
 bool __wrap_nd_reader_gist(const nd_reader *reader, nd_compute *compute, nd_arena *arena, const nd_sequence *request,

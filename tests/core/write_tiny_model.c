@@ -107,6 +107,8 @@ static void add_reader(void) {
     add_linear("hidden", WIDTH, WIDTH);
     add_linear("verdict", ND_VERDICT_COUNT, WIDTH);
     add("tokenizer.vocabulary", "", "U8", vocabulary, strlen(vocabulary));
+    static const char glossary[] = "light\tlamp\tbulb\noff\tout\tshut down\nroom\nset light\tdim\n";
+    add("glossary", "", "U8", glossary, strlen(glossary));
 }
 
 /* It reads only `a`, `n` and digits, so that a prompt is short, and it writes any printable ASCII. */

@@ -116,8 +116,9 @@ static bool show_logits(inspection *in, const nd_pairing *pairing) {
 static bool show_pairing(inspection *in) {
     const nd_json *listed = nd_json_get(in->query, "uses");
     nd_use *uses = ND_NEW(&in->arena, nd_use, listed ? listed->count : 0);
-    const float *cosines = nd_compare_words(in->reader, in->compute, &in->arena, &in->utterance, &in->card);
-    if (!uses || !cosines) return false;
+    const nd_likeness *likeness =
+        nd_compare_words(in->reader, in->compute, &in->arena, &in->utterance, &in->card.sequence);
+    if (!uses || !likeness) return false;
     nd_pass pass = {integer(in->query, "group"), integer(in->query, "repeating"), integer(in->query, "called_before"),
                     uses, 0};
     ND_JSON_EACH(use, listed) {
@@ -127,7 +128,7 @@ static bool show_pairing(inspection *in) {
     }
     nd_pairing pairing;
     if (pass.group < 0 || pass.group >= in->form.group_count ||
-        !nd_pairing_build(in->reader, &in->arena, &in->utterance, &in->card, cosines, &pass, &pairing))
+        !nd_pairing_build(in->reader, &in->arena, &in->utterance, &in->card, likeness, &pass, &pairing))
         return false;
     size_t own = (size_t)(pairing.token_count + pairing.probe_count);
     show(in, "features", pairing.features, own * sizeof(uint64_t));

@@ -62,7 +62,7 @@ static bool read_sheet(nd_work *work, nd_arena *arena, const nd_candidate *candi
     const nd_heard *heard = candidate->heard;
     nd_pass pass = pass_of(arena, candidate, drafts, group, item);
     *sheet = (nd_sheet){.utterance = &heard->utterance, .card = &candidate->card, .clause = candidate->first.clause};
-    return nd_working(work, nd_pairing_build(work->reader, arena, sheet->utterance, sheet->card, candidate->cosines,
+    return nd_working(work, nd_pairing_build(work->reader, arena, sheet->utterance, sheet->card, candidate->likeness,
                                              &pass, &sheet->pairing) &&
                                 nd_reader_read(work->reader, work->compute, arena, heard->lower, candidate->encoded,
                                                &sheet->pairing, &sheet->reading));
@@ -73,8 +73,9 @@ bool nd_consider(nd_work *work, nd_shelf *shelf, const nd_heard *heard, const nd
     *candidate = (nd_candidate){.heard = heard, .claims = ND_NEW(work->scratch, float, utterance->sequence.count)};
     candidate->encoded = nd_shelf_take(shelf, work, work->scratch, form, utterance, &candidate->card);
     if (!candidate->encoded) return false;
-    candidate->cosines = nd_compare_words(work->reader, work->compute, work->scratch, utterance, &candidate->card);
-    if (!nd_working(work, candidate->cosines) ||
+    candidate->likeness =
+        nd_compare_words(work->reader, work->compute, work->scratch, utterance, &candidate->card.sequence);
+    if (!nd_working(work, candidate->likeness) ||
         !read_sheet(work, work->scratch, candidate, NULL, 0, 0, &candidate->first))
         return false;
 

@@ -22,7 +22,7 @@ typedef struct {
     const nd_heard *heard;
     nd_card card;
     const nd_encoded *encoded;
-    const float *cosines;
+    const nd_likeness *likeness;
     nd_sheet first;
     float logit;   /* That the tool is spoken of. */
     float *claims; /* For each token, the chance that it is in the tool's clause; 0 outside the request. */

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "layout/features.h"
+#include "layout/likeness.h"
 
 /* The most tokens that are read of each part. docs/tools.md states them. */
 enum { NAME_TOKENS = 12, TOOL_TEXT_TOKENS = 56, SLOT_TEXT_TOKENS = 32, OPTION_TOKENS = 10, SHORTLIST = 12 };
@@ -73,23 +74,16 @@ static nd_str option_name(const nd_slot *slot, int option) {
     return value->type == ND_JSON_BOOL ? nd_str_of(value->boolean ? "true" : "false") : value->text;
 }
 
-/* How nearly the utterance says an option: the mean, over its tokens, of the squared cosine to the nearest word. */
+/* How nearly the utterance says an option. */
 static float likeness(const card_writer *writer, nd_arena *scratch, nd_str name) {
     int32_t ids[OPTION_TOKENS];
-    int width = writer->reader->encoder.width;
-    int count = tokenize(writer->reader, nd_spell_out(scratch, name), ids, OPTION_TOKENS);
-    const float *words = nd_reader_words(writer->reader, writer->compute, scratch, ids, count);
-    float sum = 0;
-    for (int i = 0; words && i < count; i++) {
-        float best = 0;
-        for (int j = 0; j < writer->utterance->sequence.count; j++) {
-            float cosine = nd_dot(writer->compute, words + i * width, writer->utterance->unit + j * width, width);
-            best = ND_MAX(best, cosine);
-        }
-        sum += best * best;
-    }
-    /* Of two options that are said in full, the longer is the likelier. */
-    return sum / ((float)count + 0.1f);
+    uint64_t features[OPTION_TOKENS];
+    nd_card own = {.sequence = {ids, features, 0}};
+    nd_span label = put_label(&(card_writer){.reader = writer->reader, .arena = scratch, .card = &own}, name,
+                              OPTION_TOKENS, ND_OPTION_NAME);
+    const nd_likeness *table =
+        nd_compare_words(writer->reader, writer->compute, scratch, writer->utterance, &own.sequence);
+    return table ? nd_label_likeness(writer->reader, writer->utterance, table, label.end, label) : 0;
 }
 
 /* Writes which of a slot's options the card shows, and returns how many. */
@@ -215,6 +209,6 @@ needle_status nd_card_check(const nd_reader *reader, const nd_form *form, needle
         if (form->slots[i].option_count > ND_MAX_CARD_OPTIONS) tokens += SHORTLIST * (OPTION_TOKENS + 1);
     if (tokens <= ND_MAX_CARD_TOKENS) return NEEDLE_OK;
     return nd_fail(error, NEEDLE_INVALID_SCHEMA,
-                   "tool '%.*s': its parameters, descriptions and options take %d tokens, and the limit is %d",
+                   "tool \"%.*s\": its parameters, descriptions and options take %d tokens, and the limit is %d",
                    (int)ND_MIN(form->tool->name.length, 80), form->tool->name.data, tokens, ND_MAX_CARD_TOKENS);
 }

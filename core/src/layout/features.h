@@ -52,6 +52,15 @@ typedef enum {
     ND_ALL_NEAR,
     ND_ALL_SAME,
     ND_SPELLED,
+    /* A request's token or a probe that a tie joins to the other, by nd_tie. */
+    ND_TOKEN_TIED,
+    ND_PROBE_TIED = ND_TOKEN_TIED + 2,
+    /* An option, against the others of its parameter. */
+    ND_LIKEST = ND_PROBE_TIED + 2,
+    ND_LIKEST_BY_FAR,
+    ND_LEAST_LIKE,   /* Far behind the likest. */
+    ND_OWNS_A_WORD,  /* Some word is near it, and nearer to no other. */
+    ND_FAINTLY_LIKE, /* More like some word than chance would make it, if not near. */
 } nd_feature;
 
 /* How one token stands to another. Each has a learnt attention bias. */

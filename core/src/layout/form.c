@@ -90,7 +90,7 @@ needle_status nd_form_build(nd_arena *arena, const nd_tool *tool, nd_form *form,
     nd_form size = {.group_count = 1};
     collect(arena, &size, &tool->parameters, NULL, ND_STR(""), 0);
     if (size.slot_count > ND_MAX_SLOTS || size.group_count > ND_MAX_SLOTS)
-        return nd_fail(error, NEEDLE_INVALID_SCHEMA, "tool '%.*s': it has %d parameters in all, and the limit is %d",
+        return nd_fail(error, NEEDLE_INVALID_SCHEMA, "tool \"%.*s\": it has %d parameters in all, and the limit is %d",
                        (int)tool->name.length, tool->name.data, ND_MAX(size.slot_count, size.group_count),
                        ND_MAX_SLOTS);
     *form = (nd_form){tool, ND_NEW(arena, nd_slot, size.slot_count), ND_NEW(arena, nd_group, size.group_count), 0, 1};

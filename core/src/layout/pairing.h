@@ -3,6 +3,7 @@
 #define ND_PAIRING_H
 
 #include "layout/card.h"
+#include "layout/likeness.h"
 
 typedef enum { ND_EARLIER_CALL, ND_LAST_CALL, ND_EARLIER_TURN } nd_when;
 
@@ -21,13 +22,8 @@ typedef struct {
     int use_count;
 } nd_pass;
 
-/* The cosine of each utterance token with each card token, 0 where the card's is not worth matching:
- * [utterance tokens][card tokens]. Null if memory ran out. */
-const float *nd_compare_words(const nd_reader *reader, const nd_compute *compute, nd_arena *arena,
-                              const nd_utterance *utterance, const nd_card *card);
-
 /* False if memory ran out. */
 bool nd_pairing_build(const nd_reader *reader, nd_arena *arena, const nd_utterance *utterance, const nd_card *card,
-                      const float *cosines, const nd_pass *pass, nd_pairing *pairing);
+                      const nd_likeness *likeness, const nd_pass *pass, nd_pairing *pairing);
 
 #endif

@@ -60,12 +60,19 @@ static void add_text(const nd_wordpiece *tokenizer, nd_utterance *utterance, int
                      : text.source == ND_FROM_FACT       ? ND_BIT(ND_IN_FACT)
                                                          : 0;
     size_t count = nd_wordpiece_encode(tokenizer, text.text, tokens, capacity);
-    nd_span span = {utterance->sequence.count, utterance->sequence.count + (int)count};
+    nd_span span = {utterance->sequence.count, 0};
     for (size_t i = 0; i < count; i++) {
         nd_range bytes = {tokens[i].start, tokens[i].end};
         nd_word word = {index, bytes, !tokens[i].continues, i + 1 == count || !tokens[i + 1].continues};
-        add_token(utterance, tokens[i].id, place | shape_of(text.text, bytes, i ? tokens[i - 1].end : 0), word);
+        size_t previous_end = i ? tokens[i - 1].end : 0;
+        uint64_t shape = shape_of(text.text, bytes, previous_end);
+        /* The tokenizer drops line breaks, so the lower layers would run one line of a receipt into the next. */
+        if (i && shape & ND_BIT(ND_AFTER_NEWLINE) && !memchr(".!?,;:", text.text.data[previous_end - 1], 6))
+            add_token(utterance, tokenizer->line_break, place,
+                      (nd_word){index, {previous_end, bytes.start}, false, false});
+        add_token(utterance, tokens[i].id, place | shape, word);
     }
+    span.end = utterance->sequence.count;
     mark_quoted(utterance, text.text, span);
     add_token(utterance, tokenizer->separator, place, none);
     if (index == 0) utterance->request = span;
@@ -74,7 +81,8 @@ static void add_text(const nd_wordpiece *tokenizer, nd_utterance *utterance, int
 bool nd_utterance_build(const nd_reader *reader, const nd_compute *compute, nd_arena *arena, const nd_text *texts,
                         int text_count, nd_utterance *utterance) {
     size_t count = 1;
-    for (int i = 0; i < text_count; i++) count += nd_wordpiece_encode(&reader->tokenizer, texts[i].text, NULL, 0) + 1;
+    for (int i = 0; i < text_count; i++)
+        count += 2 * nd_wordpiece_encode(&reader->tokenizer, texts[i].text, NULL, 0) + 1;
     *utterance = (nd_utterance){
         .text_count = text_count,
         .sequence = {ND_NEW(arena, int32_t, count), ND_NEW(arena, uint64_t, count), 0},

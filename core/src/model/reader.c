@@ -23,6 +23,7 @@ void nd_reader_load(nd_reader *reader, nd_loader *loader) {
     reader->common = nd_load_int(loader, "common", 0, encoder->vocabulary);
     reader->near = (float)nd_load_int(loader, "near_percent", 0, 100) / 100;
     reader->same = (float)nd_load_int(loader, "same_percent", 0, 100) / 100;
+    reader->glossary = nd_json_get(loader->file->header, "glossary") ? nd_load_bytes(loader, "glossary") : ND_STR("");
     size_t upper_heads = (size_t)(encoder->depth - reader->shared) * (size_t)encoder->heads;
     reader->features = nd_load_tensor(loader, ND_F32, ND_FEATURE_COUNT * (size_t)width, "features");
     reader->relations = nd_load_tensor(loader, ND_F32, upper_heads * ND_MAX_RELATIONS, "relations");

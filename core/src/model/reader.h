@@ -7,6 +7,7 @@
 #define ND_READER_H
 
 #include "model/encoder.h"
+#include "model/glossary.h"
 #include "model/wordpiece.h"
 
 #define ND_FEATURE_COUNT 64
@@ -32,6 +33,7 @@ typedef struct {
 typedef struct {
     nd_encoder encoder;
     nd_wordpiece tokenizer;
+    nd_str glossary;
     int shared;             /* The lower layers. */
     int32_t common;         /* Ids below it are single characters and the commonest words. */
     float near, same;       /* Cosines from which two word embeddings are related, and much the same. */

@@ -19,6 +19,10 @@ static nd_str piece_of(const nd_wordpiece_tables *tables, int32_t id) {
     return (nd_str){tables->text + tables->starts[id], tables->starts[id + 1] - tables->starts[id] - 1};
 }
 
+nd_str nd_wordpiece_text(const nd_wordpiece *tokenizer, int32_t id) {
+    return piece_of(tokenizer->tables, id);
+}
+
 /* The slot that holds `piece`, or else the empty one where it belongs. */
 static int32_t *find_slot(const nd_wordpiece_tables *tables, nd_str piece) {
     uint32_t hash = 2166136261u; /* FNV-1a */
@@ -72,6 +76,7 @@ void nd_wordpiece_load(nd_wordpiece *tokenizer, nd_loader *loader) {
 
     tokenizer->size = (int32_t)size;
     tokenizer->unknown = load_control(tables, loader, "[UNK]");
+    tokenizer->line_break = load_control(tables, loader, ";");
     tokenizer->start = load_control(tables, loader, "[CLS]");
     tokenizer->separator = load_control(tables, loader, "[SEP]");
     tokenizer->tables = tables;

@@ -88,9 +88,9 @@ class Embed(nn.Module):
 
 
 class Reader(nn.Module):
-    def __init__(self, config: Mapping[str, Any], vocabulary: bytes) -> None:
+    def __init__(self, config: Mapping[str, Any], vocabulary: bytes, glossary: bytes = b"") -> None:
         super().__init__()
-        self.config, self.vocabulary = dict(config), vocabulary
+        self.config, self.vocabulary, self.glossary = dict(config), vocabulary, glossary
         width, heads, depth = config["width"], config["heads"], config["depth"]
         self.shared: int = config["shared"]
         self.layers = nn.ModuleList(Layer(width, heads, config["hidden"]) for _ in range(depth))

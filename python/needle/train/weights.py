@@ -13,6 +13,7 @@ from .. import modelfile, quantize
 from .network import Reader
 
 VOCABULARY = "tokenizer.vocabulary"
+GLOSSARY = "glossary"
 
 
 def matrix_name(parameter: str) -> str | None:
@@ -24,6 +25,8 @@ def matrix_name(parameter: str) -> str | None:
 
 def export(reader: Reader, path: str | os.PathLike[str]) -> None:
     tensors: dict[str, NDArray[Any]] = {VOCABULARY: np.frombuffer(reader.vocabulary, np.uint8)}
+    if reader.glossary:
+        tensors[GLOSSARY] = np.frombuffer(reader.glossary, np.uint8)
     for name, parameter in reader.named_parameters():
         values = parameter.detach().cpu().numpy()
         if matrix := matrix_name(name):
@@ -37,7 +40,7 @@ def load(path: str | os.PathLike[str]) -> Reader:
     config, tensors = modelfile.read(path)
     if config.get("kind") != "reader":
         raise ValueError(f"{os.fspath(path)} holds a {config.get('kind')}, not a reader")
-    reader = Reader(config, tensors[VOCABULARY].tobytes())
+    reader = Reader(config, tensors[VOCABULARY].tobytes(), bytes(tensors.get(GLOSSARY, b"")))
     for name, parameter in reader.named_parameters():
         if matrix := matrix_name(name):
             values = quantize.unpack(tensors[f"{matrix}.quants"], tensors[f"{matrix}.scales"], *parameter.shape)
