@@ -13,12 +13,14 @@ from needle.train.examples import App
 
 from .corpus_expand import expand_app
 from .corpus_files import WrittenApp, read
+from .strangers import Strangers
 from .vary_chains import add_chain
 from .vary_requests import vary_requests
 from .vary_tools import vary_tools
 
 CORPUS = Path(__file__).parent / "corpus"
-STEP_TOKENS = 2000
+STEP_TOKENS = 3200
+STRANGERS = 5  # In each step.
 
 
 @dataclass(frozen=True)
@@ -30,13 +32,15 @@ class Share:
 
 # A written source is the corpus files whose names start with it.
 SHARES = {
-    "devices": Share(24, 16),
-    "services": Share(20, 16),
-    "api": Share(15, 14),
-    "contrast": Share(14, 18, 0.08),
-    "passages": Share(6, 5, 0),
-    "templates": Share(3, 14, 0.2),
-    "sealtools": Share(4, 8, 0.1),
+    "devices": Share(14, 16),
+    "services": Share(12, 16),
+    "api": Share(17, 14),
+    "contrast": Share(16, 18, 0.08),
+    "options": Share(9, 18, 0.08),
+    "long": Share(7, 6, 0),
+    "passages": Share(14, 6, 0),
+    "templates": Share(1.5, 14, 0.2),
+    "sealtools": Share(3.5, 8, 0.1),
     "sealtools_schemas": Share(2, 12, 0.25),
     "nestools": Share(1.5, 4, 0),
     "hammerbench": Share(1.5),
@@ -79,6 +83,8 @@ class Mix:
             for app in (app for app in source if isinstance(app, WrittenApp)):
                 for (_, name), words in edits.values_of(expand_app(app, Random(0), [])).items():
                     self.values_by_name[name] += words
+        written = (app for source in self.sources.values() for app in source if isinstance(app, WrittenApp))
+        self.strangers = Strangers(tool for app in written for tool in app.tools.values())
 
     def _draw(self, random: Random) -> App:
         (name,) = random.choices(list(self.sources), [SHARES[name].weight for name in self.sources])
@@ -103,4 +109,4 @@ class Mix:
         apps = [self._draw(random)]
         while sum(map(_tokens, apps)) < STEP_TOKENS:
             apps.append(self._draw(random))
-        return apps
+        return [*apps, self.strangers.draw(apps, STRANGERS, random)]

@@ -19,6 +19,7 @@ from .network import Reader
 from .targets import Pass, Passes, context, tokens_of
 
 MOST_TOOLS = 6
+TWIN = 0.62  # The cosine of two tools' vectors.
 
 
 @dataclass
@@ -60,20 +61,29 @@ class _Request:
             allowed[:, self.offered[tool]] = (self.claim(tool) != 0) & (self.utterance.words[:, 0] == 0)
         return allowed
 
+    def twins(self, likeness: Tensor) -> Tensor:
+        """[cards]: the tools of other apps that are so like a right one that they may serve as well."""
+        twins = (likeness[[self.offered[tool] for tool in self.called]] > TWIN).any(0)
+        twins[list(self.offered.values())] = False
+        return twins
+
     def rivals(self, logits: Tensor, random: Random) -> list[int]:
         """The wrong tools to read: those that ranking would pass on, and now and then another."""
+        offered = list(self.offered.values())
         wrong = [at for tool, at in self.offered.items() if tool not in self.called]
         spoken = logits.detach()[1 : 1 + int((self.utterance.words[:, 0] == 0).sum())]
-        shares = dict(
-            zip(self.offered.values(), spoken[:, list(self.offered.values())].softmax(1).amax(0).tolist(), strict=True)
-        )
+        shares = dict(zip(offered, spoken[:, offered].softmax(1).amax(0).tolist(), strict=True))
         wrong.sort(key=lambda at: -shares[at] * random.uniform(0.4, 1))
-        chances = (0.8, 0.15) if self.called else (1.0, 0.7)
+        chances = (0.45, 0.08) if self.called else (1.0, 0.6)
         chosen = [
-            at for at, chance in zip(wrong, chances, strict=False) if shares[at] > 0.2 or random.random() < chance
+            at for at, chance in zip(wrong, chances, strict=False) if shares[at] > 0.15 or random.random() < chance
         ]
-        strangers = [at for at in range(logits.shape[1]) if at not in self.offered.values()]
-        if strangers and random.random() < (0.08 if wrong else 0.5):
+        among_all = spoken.softmax(1).amax(0).tolist()
+        strangers = [at for at, share in enumerate(among_all) if at not in offered and share > 0]
+        if strangers and self.called:
+            closest = max(strangers, key=among_all.__getitem__)
+            chosen += [closest] * (random.random() < among_all[closest] + (0 if wrong else 0.3))
+        elif strangers and random.random() < (0.08 if wrong else 0.5):
             chosen.append(random.choice(strangers))
         return chosen[: max(MOST_TOOLS - len(self.called), 0)]
 
@@ -111,7 +121,10 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], random: Random) -
     owners: list[int] = []
     contests: list[losses.Contest] = []
     ranking = helping.new_zeros(())
-    for request, logits in zip(requests, reader.route(encoded, cards, [r.utterance for r in requests]), strict=True):
+    vectors = reader.vectors(encoded, cards).detach()
+    likeness = vectors @ vectors.T
+    for request, ranks in zip(requests, reader.route(encoded, cards, [r.utterance for r in requests]), strict=True):
+        logits = ranks.masked_fill(request.twins(likeness), losses.NEVER)
         if request.called:
             ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(cards))))
         names = {at: tool for tool, at in request.offered.items()}
