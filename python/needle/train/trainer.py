@@ -7,6 +7,7 @@ from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 
@@ -15,6 +16,7 @@ from .layers import Linear, round_to_int4
 from .layout import Layout
 from .lesson import teach
 from .network import Reader
+from .rotation import Rotation
 from .spare import Figures, Spare
 
 Sampler = Callable[[Random], Sequence[App]]
@@ -42,18 +44,21 @@ def best_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
-def _optimizer(reader: Reader, schedule: Schedule) -> torch.optim.AdamW:
+def _optimizer(reader: Reader, schedule: Schedule) -> tuple[torch.optim.AdamW, list[Rotation]]:
     for layer in reader.layers[: schedule.frozen]:
         layer.requires_grad_(False)
         for module in layer.modules():
             if isinstance(module, Linear):
                 module.weight.data = round_to_int4(module.weight.data)
     heads = [p for head in (reader.token, reader.key, reader.hidden, reader.verdict) for p in head.parameters()]
-    groups = [
-        {"params": list(layer.parameters()), "pace": min(1.0, 0.85 ** (reader.shared - index))}
-        for index, layer in enumerate(reader.layers)
-        if index >= schedule.frozen
-    ]
+    groups: list[dict[str, Any]] = []
+    rotations = []
+    for index in range(schedule.frozen, len(reader.layers)):
+        own = [Rotation(parameter) for parameter in reader.layers[index].parameters() if parameter.dim() == 2]
+        vectors = [parameter for parameter in reader.layers[index].parameters() if parameter.dim() == 1]
+        pace = min(1.0, 0.85 ** (reader.shared - index))
+        groups.append({"params": vectors + [rotation.change for rotation in own], "pace": pace})
+        rotations += own
     groups += [
         {"params": heads, "pace": 3},
         {"params": [reader.features], "pace": 10},
@@ -62,7 +67,7 @@ def _optimizer(reader: Reader, schedule: Schedule) -> torch.optim.AdamW:
     if jargon := [parameter for parameter in reader.embed.parameters() if parameter.requires_grad]:
         # The large epsilon leaves nearly still the words that matter little.
         groups.append({"params": jargon, "pace": 40, "weight_decay": 1, "eps": 1e-4})
-    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.01, fused=True), rotations
 
 
 class Trainer:
@@ -70,20 +75,26 @@ class Trainer:
 
     def __init__(self, reader: Reader, layout: Layout, schedule: Schedule, checkpoint: Path) -> None:
         self.reader, self.layout, self.schedule, self.checkpoint = reader, layout, schedule, checkpoint
-        self.optimizer = _optimizer(reader, schedule)
+        self.optimizer, self.rotations = _optimizer(reader, schedule)
         self.dtype = best_precision(reader.features.device)
         self.step = 0
         if checkpoint.exists():
             state = torch.load(checkpoint, map_location=reader.features.device)
             reader.load_state_dict(state["reader"])
             self.optimizer.load_state_dict(state["optimizer"])
+            for rotation, (covariance, axes) in zip(self.rotations, state["rotations"], strict=True):
+                rotation.covariance, rotation.axes = covariance, axes
             self.step = state["step"]
 
     def save(self) -> None:
         partial = self.checkpoint.with_suffix(".partial")
-        torch.save(
-            {"reader": self.reader.state_dict(), "optimizer": self.optimizer.state_dict(), "step": self.step}, partial
-        )
+        state = {
+            "reader": self.reader.state_dict(),
+            "optimizer": self.optimizer.state_dict(),
+            "rotations": [(rotation.covariance, rotation.axes) for rotation in self.rotations],
+            "step": self.step,
+        }
+        torch.save(state, partial)
         os.replace(partial, self.checkpoint)
 
     def _backward(self, sample: Sampler, step: int, random: Random) -> Figures:
@@ -96,7 +107,11 @@ class Trainer:
         for group in self.optimizer.param_groups:
             group["lr"] = self.schedule.rate * group["pace"] * self.schedule.scale(self.step)
         torch.nn.utils.clip_grad_norm_(self.reader.parameters(), 2.0, error_if_nonfinite=True, foreach=True)
+        for rotation in self.rotations:
+            rotation.take_gradient(self.step, self.optimizer.state[rotation.change].get("exp_avg"), self.dtype)
         self.optimizer.step()
+        for rotation in self.rotations:
+            rotation.apply_change(self.dtype)
         self.optimizer.zero_grad()
         self.step += 1
 
