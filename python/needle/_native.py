@@ -95,8 +95,8 @@ def library() -> ctypes.CDLL:
     except OSError as error:
         raise errors.LibraryError(f"the native library cannot be loaded: {error}") from None
     for name, (result, *parameters) in _SIGNATURES.items():
-        if function := getattr(core, name, None):
-            function.restype, function.argtypes = result, parameters
+        function = getattr(core, name)
+        function.restype, function.argtypes = result, parameters
     return core
 
 

@@ -6,9 +6,10 @@ import sys
 from pathlib import Path
 from random import Random
 
+from needle.train.edits import dotted
 from needle.train.examples import Example
 
-from .corpus_expand import dotted, expand, expand_app
+from .corpus_expand import expand, expand_app
 from .corpus_files import CorpusError, WrittenApp, read
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from typing import Any
 
+from needle.train.edits import dotted
 from needle.train.examples import LOCATION, App, Argument, Call, Example, Path, Span, Tool
 
 from .corpus_files import NUMBER, CorpusError, Line, WrittenApp, number
@@ -95,10 +96,6 @@ def _locate(tool: Tool, name: str) -> tuple[Path, dict[str, Any]]:
     if schema["type"] == "object":
         raise CorpusError(f"{name} is an object: mark its fields")
     return path, schema
-
-
-def dotted(path: Path) -> str:
-    return ".".join(part for part in path if isinstance(part, str))
 
 
 class _Reading:

@@ -118,13 +118,10 @@ static size_t outstanding(const needle_agent *agent) {
     return agent->exchange.open ? (size_t)nd_drafts_count(agent->exchange.drafts, ND_PROPOSED) : 0;
 }
 
-/* Results that are refused leave the calls outstanding. */
-static nd_outcome submit(needle_agent *agent, nd_str text, int max_new_tokens) {
-    nd_outcome failure;
+/* Results that are refused, or null for `failure`, leave the calls outstanding. */
+static nd_outcome take_results(needle_agent *agent, nd_json *results, nd_outcome failure, int max_new_tokens) {
     size_t count = outstanding(agent);
-    if (nd_take_cancellation(agent, &failure)) return failure;
-    nd_json *results = nd_parse_results(agent, text, &failure);
-    if (!results) return failure;
+    if (nd_take_cancellation(agent, &failure) || !results) return failure;
     if (!count) return nd_failure(ND_PARSE_ERROR, "results came, and no call is outstanding");
     if (results->type != ND_JSON_ARRAY || results->count != count) {
         if (count > 1) return nd_failure(ND_PARSE_ERROR, "the results must be an array with one item for each call");
@@ -134,16 +131,21 @@ static nd_outcome submit(needle_agent *agent, nd_str text, int max_new_tokens) {
     return results ? nd_turn_results(agent, results, max_new_tokens) : nd_stoppage(false);
 }
 
-/* Text that only starts as JSON does, such as "[urgent] call Ana", is a request. */
-static bool is_results(needle_agent *agent, nd_str text) {
-    text = nd_str_trim(text);
-    if (!outstanding(agent) || !text.length || (text.data[0] != '{' && text.data[0] != '[')) return false;
-    nd_outcome failure;
-    return nd_parse_results(agent, text, &failure) || failure.fault != ND_PARSE_ERROR;
+static nd_outcome submit(needle_agent *agent, nd_str text, int max_new_tokens) {
+    nd_outcome failure = {0};
+    nd_json *results = nd_parse_results(agent, text, &failure);
+    return take_results(agent, results, failure, max_new_tokens);
 }
 
+/* Text that only starts as JSON does, such as "[urgent] call Ana", is a request. */
 static nd_outcome complete(needle_agent *agent, nd_str text, int max_new_tokens) {
-    return (is_results(agent, text) ? submit : nd_turn_request)(agent, text, max_new_tokens);
+    nd_str trimmed = nd_str_trim(text);
+    if (outstanding(agent) && trimmed.length && (trimmed.data[0] == '{' || trimmed.data[0] == '[')) {
+        nd_outcome failure = {0};
+        nd_json *results = nd_parse_results(agent, text, &failure);
+        if (results || failure.fault != ND_PARSE_ERROR) return take_results(agent, results, failure, max_new_tokens);
+    }
+    return nd_turn_request(agent, text, max_new_tokens);
 }
 
 static nd_outcome extract(needle_agent *agent, nd_str passage, int max_new_tokens) {

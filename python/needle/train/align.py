@@ -225,7 +225,7 @@ def _reason(argument: Argument, schema: Schema) -> str | None:
     if schema.get("type") in ("integer", "number") and isinstance(argument.value, str):
         return "it is a string, and the parameter takes a number"
     if schema.get("format") in ("date", "date-time"):
-        return "no words of the request convert to it; a relative date needs the `date` fact in `system`"
+        return "no words of the request convert to it; write it in ISO 8601, and give a relative date the `date` fact"
     if _is_converted(schema):
         return "no words of the request convert to it"
     return "the request does not contain these words, and a string is copied from the request"

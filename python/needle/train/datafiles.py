@@ -12,7 +12,8 @@ from typing import Any, NoReturn
 
 from .. import suites
 from ..agent import Needle
-from ..errors import FileError, SuiteError
+from ..documents import read_text
+from ..errors import SuiteError
 from ..responses import Call
 from ..suites import Case, Suite
 from ..tools import Tool
@@ -75,14 +76,7 @@ def _refuse_constant(name: str) -> NoReturn:
 
 def _records(path: Path) -> Iterator[tuple[int, Any]]:
     """Each value with its line, whether they stand one to a line, spread over several, or in an array."""
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise SuiteError(path, line, "this is not UTF-8; save the file as UTF-8") from None
-
+    text = read_text(path)
     decoder, line, start, end = json.JSONDecoder(parse_constant=_refuse_constant), 1, 0, 0
     while (gap := _BETWEEN_RECORDS.match(text, end)) and gap.end() < len(text):
         line, start = line + text.count("\n", start, gap.end()), gap.end()

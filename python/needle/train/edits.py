@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 
-from .examples import App, Argument, Example, Span
+from .examples import App, Argument, Example, Path, Span
 
 Values = Mapping[tuple[str, str], Sequence[str]]
 """The words that have filled each (tool, parameter)."""
@@ -60,8 +60,12 @@ def join(first: Example, joiner: str, second: Example) -> Example:
     return replace(second, calls=first.calls + second.calls)
 
 
+def dotted(path: Path) -> str:
+    return ".".join(part for part in path if isinstance(part, str))
+
+
 def name_of(argument: Argument) -> str:
-    return ".".join(part for part in argument.path if isinstance(part, str))
+    return dotted(argument.path)
 
 
 def is_copied(example: Example, argument: Argument) -> bool:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._native import library
+from .._native import Output, library
 from .examples import Tool
 
 MAX_CARD_OPTIONS = 32
@@ -106,10 +106,6 @@ class Pairing:
     relations: NDArray[np.uint8]  # [tokens + probes, tokens + probes + card tokens]
 
 
-class _Output(ctypes.Structure):
-    _fields_ = (("data", ctypes.c_void_p), ("capacity", ctypes.c_size_t), ("length", ctypes.c_size_t))
-
-
 def _array(letters: str, dtype: type[np.generic]) -> NDArray[Any]:
     return np.frombuffer(bytearray.fromhex(letters.translate(_NIBBLES)), dtype)
 
@@ -133,7 +129,7 @@ class Layout:
     def _ask(self, **query: Any) -> dict[str, Any]:
         text = json.dumps(query, ensure_ascii=False).encode()
         while True:
-            output = _Output(ctypes.addressof(self._buffer), len(self._buffer), 0)
+            output = Output(self._buffer, len(self._buffer), 0)
             status = self._core.needle_inspect_layout(
                 self._model, text, ctypes.c_size_t(len(text)), ctypes.byref(output)
             )
