@@ -201,7 +201,7 @@ bool nd_read_quantity(const nd_scan *scan, int *at, nd_dimension preferred, nd_q
         quantity->count = count;
     }
     bool ends = nd_token_at(scan, next + 1).kind != ND_TOKEN_DIGITS && preferred == ND_TEMPERATURE;
-    if (nd_take(scan, &next, "below zero|below 0|under zero") ||
+    if (nd_take(scan, &next, "below zero|below 0|under zero|below sea level") ||
         (ends && !nd_starts(scan, next + 1, "the|that|freezing|normal|what|my") && nd_take(scan, &next, "below")))
         quantity->negative = true;
     if (scan->want->unit == ND_COORDINATE)

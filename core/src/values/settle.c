@@ -26,7 +26,20 @@ static bool is_past_verb(const nd_scan *scan, int at) {
            !nd_starts(scan, at, "wanted|wondered|hoped|needed|decided|promised|agreed|planned|invited|moved|changed");
 }
 
-static bool is_about_past(const nd_scan *scan) {
+static bool starts_sentence(const nd_scan *scan, int at) {
+    return nd_follows(scan, at, ".|!") && !nd_token_at(scan, at).glued && nd_token_at(scan, at).kind == ND_TOKEN_WORD &&
+           nd_is_upper(nd_token_text(scan, at).data[0]);
+}
+
+/* The part of the clause that is the pointer's sentence. */
+static nd_tokens own_sentence(const nd_scan *scan) {
+    nd_tokens own = {scan->pointed, scan->pointed + 1};
+    while (own.first > scan->clause_first && !starts_sentence(scan, own.first)) own.first--;
+    while (own.end < scan->clause_end && !starts_sentence(scan, own.end)) own.end++;
+    return own;
+}
+
+static bool is_about_past(const nd_scan *scan, nd_tokens words) {
     static const char cues[] =
         "since|ago|last|yesterday|was|were|did|didn|spent|paid|bought|happened|born|went|ate|drank|slept|ran|walked|"
         "took|received|earned|sold|missed|history|transactions|statements?|so far|came|usage|totals|"
@@ -34,9 +47,10 @@ static bool is_about_past(const nd_scan *scan) {
         "was wondering|was hoping|was thinking|were thinking|were hoping|last name|last day|last minute|last train|"
         "last bus|last flight|last one|last for|to last|will last|should last";
     if (scan->want->past) return true;
-    if (clause_has(scan, "remind|reminder|scheduled?|reschedule|postpone|book|booked|reserved?|will|upcoming"))
+    if (nd_contains(scan, words.first, words.end,
+                    "remind|reminder|scheduled?|reschedule|postpone|book|booked|reserved?|will|upcoming"))
         return false;
-    for (int at = scan->clause_first; at < scan->clause_end; at++) {
+    for (int at = words.first; at < words.end; at++) {
         int end = at;
         /* What follows the date's own phrase is a reason: "cancel Tuesday, I paid already". */
         if (at > scan->pointed && nd_starts(scan, at, ",|because") && !nd_digit_count(scan, at + 1)) break;
@@ -144,7 +158,7 @@ static int settle_first_day(const context *c, const nd_moment *moment) {
 static int settle_day(const context *c, const nd_moment *moment) {
     const nd_moment *earlier = linked_day(c, moment, -1);
     nd_day day = moment->day;
-    if (!earlier || (day.year && day.month) || day.direction) return settle_first_day(c, moment);
+    if (!earlier || ((day.year || earlier->relative) && day.month) || day.direction) return settle_first_day(c, moment);
     if (!day.month) day.month = day.year ? earlier->day.month : 0;
     int anchor = settle_first_day(c, earlier);
     if (anchor < 0 || (day.year && !day.month)) return settle_first_day(c, moment);
@@ -350,11 +364,16 @@ static nd_value clock_part(const context *c, const nd_moment *moment, nd_tokens 
     return integer_value(scan, words, moment->clock.invalid ? -1 : want->part == ND_PART_HOUR ? hour : time / 60 % 60);
 }
 
+static bool is_recent(const nd_scan *scan, const nd_day *day) {
+    int today = nd_today(scan);
+    return day->month && today - nd_settle_day(day, today, true) < nd_settle_day(day, today, false) - today;
+}
+
 nd_value nd_read_moment(const nd_scan *scan) {
     context c = {.scan = scan};
     nd_find_moments(scan, &c.moments);
     if (!c.moments.count) return (nd_value){0};
-    c.past = is_about_past(scan);
+    c.past = is_about_past(scan, own_sentence(scan));
     c.moving = clause_has(scan, "move|moved|reschedule|change|shift|push|postpone|switch my|bring forward|rebook");
 
     const nd_want *want = scan->want;
@@ -363,6 +382,9 @@ nd_value nd_read_moment(const nd_scan *scan) {
         nd_tokens words, own = of_day ? moment->day_words : moment->clock_words;
         if (want->kind == ND_WANT_DATETIME) own = moment->all;
         if (!find_words(scan, moment, own, &words)) continue;
+        /* Another sentence in the past tense only tips a date that has lately gone by. */
+        c.past |=
+            is_recent(scan, &moment->day) && is_about_past(scan, (nd_tokens){scan->clause_first, scan->clause_end});
         switch (want->kind) {
         case ND_WANT_DATE: return date_value(&c, moment, words);
         case ND_WANT_TIME: return time_value(&c, moment, words);
