@@ -53,6 +53,8 @@ static nd_pass pass_of(nd_arena *arena, const nd_candidate *candidate, const nd_
             bool is_last = !draft->next && (!group || filler->item == item - 1);
             if (form->slots[filler->slot].group == group)
                 uses[pass.use_count++] = use_of(&heard->utterance, filler, is_last ? ND_LAST_CALL : ND_EARLIER_CALL);
+            else if (!form->slots[filler->slot].group && !draft->next) /* A receipt's total is no item's price. */
+                uses[pass.use_count++] = use_of(&heard->utterance, filler, ND_EARLIER_CALL);
         }
     return pass;
 }

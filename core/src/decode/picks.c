@@ -172,7 +172,10 @@ static void pick_options(const nd_sheet *sheet, int at, const bool *taken, float
         if (taken[sheet->pairing.token_count + probe]) continue;
         float logit = base + nd_reading_verdict(&sheet->reading, probe, ND_VERDICT_MAIN);
         picks->any = nd_log_add(picks->any, logit);
-        offer(picks, &(nd_pick){.logit = logit, .tokens = evidence_of(sheet, probe), .probe = probe});
+        const nd_field *field = slot_at(sheet, at)->field;
+        const nd_json *option =
+            field->kind == ND_FIELD_CHOICE ? field->options[nd_sheet_probe(sheet, probe)->option] : NULL;
+        offer(picks, &(nd_pick){.logit = logit, .tokens = evidence_of(sheet, probe), .probe = probe, .option = option});
     }
 }
 

@@ -25,8 +25,9 @@ static inline const nd_probe *nd_sheet_probe(const nd_sheet *sheet, int at) {
 typedef struct {
     float logit; /* Against the slot being absent. */
     nd_span tokens;
-    int probe;      /* Of a chosen option. */
-    nd_value value; /* Of a converted slot. */
+    int probe;             /* Of a chosen option. */
+    const nd_json *option; /* That option, unless it is a boolean. */
+    nd_value value;        /* Of a converted slot. */
 } nd_pick;
 
 typedef struct {

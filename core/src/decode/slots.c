@@ -23,10 +23,12 @@ static bool overlap(nd_span a, nd_span b) {
     return a.start < b.end && b.start < a.end;
 }
 
-/* "Friday at 7:30" may give a date, a time, an hour and a minute; and an option's evidence is no claim on words. */
+/* "Friday at 7:30" may give a date, a time, an hour and a minute; and an option's evidence is no claim on words,
+ * unless the other slot takes the same option from them, as a `from` and a `to` might. */
 static bool clash(const single *a, const nd_pick *ours, const single *b, const nd_pick *theirs) {
-    if (a->slot->kind == ND_CHOSEN || b->slot->kind == ND_CHOSEN || !overlap(ours->tokens, theirs->tokens))
-        return false;
+    if (!overlap(ours->tokens, theirs->tokens)) return false;
+    if (a->slot->kind == ND_CHOSEN || b->slot->kind == ND_CHOSEN)
+        return ours->option && theirs->option && nd_json_equal(ours->option, theirs->option);
     if (a->slot->kind == ND_COPIED || b->slot->kind == ND_COPIED) return true;
     const nd_want *x = &a->slot->want, *y = &b->slot->want;
     bool of_moment = (x->kind > ND_WANT_NUMBER || x->part) && (y->kind > ND_WANT_NUMBER || y->part);

@@ -89,7 +89,7 @@ class Passes:
         return uses
 
     def _pass(self, group: int, done: Sequence[Sequence[Argument]], other: Sequence[Argument] = ()) -> Pass:
-        """The pass that follows those whose arguments were `done`. `other` are the items of earlier calls."""
+        """The pass that follows those whose arguments were `done`. `other` have taken words too."""
         uses = self.history + self._uses(
             [*other, *(a for arguments in done[:-1] for a in arguments)], When.EARLIER_CALL
         )
@@ -138,6 +138,7 @@ class Passes:
         arguments = self._in_group(self.calls[order], group)
         items = [[a for a in arguments if _item(a) == item] for item in sorted({_item(a) for a in arguments})]
         other = [argument for call in self.calls[:order] for argument in self._in_group(call, group)]
+        other += self._in_group(self.calls[order], 0)
         for index in range(max(len(items), 1)):
             taught = self._pass(group, items[:index], other)
             if index == 0:
