@@ -37,7 +37,7 @@ SHARES = {
     "api": Share(17, 14),
     "contrast": Share(16, 18, 0.08),
     "options": Share(9, 18, 0.08),
-    "long": Share(7, 6, 0),
+    "long": Share(7, 7, 0.1),
     "passages": Share(14, 6, 0),
     "templates": Share(1.5, 14, 0.2),
     "sealtools": Share(3.5, 8, 0.1),

@@ -11,6 +11,7 @@ from needle.train import edits
 from needle.train.examples import LOCATION, App, Argument, Example
 
 from .corpus_expand import PLACES, choose
+from .vary_speech import roughen
 
 VERBS = frozenset(
     """activate add adjust apply approve archive arm assign attach block book boost bring bump buy calculate call cancel
@@ -103,9 +104,10 @@ def _can_join(first: Example, second: Example) -> bool:
     return _is_short(second) and first.text.lower().find(second.text.lower()) < 0 and bool(second.calls)
 
 
-def _joined(example: Example, draw: Callable[[], Example], random: Random) -> Example:
+def _joined(example: Example, app: App, draw: Callable[[Example], Example], random: Random) -> Example:
+    alike = [other for other in app.examples if [call.tool for call in other.calls] == [example.calls[-1].tool]]
     for _ in range(random.choice((1, 1, 1, 1, 2, 2, 3))):
-        other = draw()
+        other = draw(random.choice(alike if alike and random.random() < 0.3 else app.examples))
         other = _reframe(other, random) if random.random() < 0.6 else other
         if _can_join(example, other) and len(example.calls) + len(other.calls) <= 4:
             joiner = choose(f"_{JOINERS}_", {}, random).strip("_")
@@ -194,9 +196,11 @@ def vary_requests(app: App, values: edits.Values, count: int, joining: float, ra
             example = _named(example, app, random)
         example = _reframe(example, random)
         if _is_short(example) and example.calls and random.random() < joining:
-            example = _joined(example, draw, random)
+            example = _joined(example, app, draw, random)
         if len(example.text) < 200 and random.random() < 0.08:
             example = _framed(example, DRESSING, random)
+        if len(example.text) < 120 and "\n" not in example.text:
+            example = roughen(example, app, random)
         if random.random() < 0.05:
             example = _quoted(example, random)
         places = any(PLACE_NAMES.search(edits.name_of(a)) for call in example.calls for a in call.arguments)
