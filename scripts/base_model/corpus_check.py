@@ -26,11 +26,11 @@ def _check_values(app: WrittenApp, problems: list[str]) -> None:
             continue  # Already reported.
 
 
-def check(path: Path) -> tuple[list[WrittenApp], list[str]]:
+def check(path: Path, draws: int = 6) -> tuple[list[WrittenApp], list[str]]:
     problems: list[str] = []
     apps = read(path, problems)
     for app in apps:
-        expand_app(app, Random(0), problems, draws=6)
+        expand_app(app, Random(0), problems, draws)
         if path.parent.name == "heldout":
             _check_values(app, problems)
     return apps, problems

@@ -191,6 +191,13 @@ static void test_amendments(void) {
     nd_draft *held = amended(settled(drafts_of(two)), "[['^pay',['amount',900]]]");
     check_drafts(amended(held, "[['^pay',['amount',9]]]"), "^{'to':'Ben','amount':9}", __LINE__);
 
+    /* The location replaces an argument only if the correction has nothing else to say. */
+    nd_draft *here = drafts_of("[['^pay',['to','hall']]]"), *more = drafts_of("[['^pay',['to','hall'],['amount',7]]]");
+    here->fillers->source = more->fillers->source = ND_FROM_FACT;
+    nd_amend(&work, settled(drafts_of(two)), here), nd_amend(&work, settled(drafts_of(two)), more);
+    check_drafts(settled(here), "^{'to':'hall','amount':6}", __LINE__);
+    check_drafts(settled(more), "^{'to':'Ben','amount':7}", __LINE__);
+
     nd_draft *chain = supplied(settled(drafts_of("[['find_contact'],['text',['body','a']]]")), "[{'id':1}]");
     check_drafts(amended(chain, "[['^text',['body','b']]]"), "^{'contact_id':'1','body':'b'}", __LINE__);
     check_drafts(amended(chain, "[['^find_contact',['name','Ben']],['^text']]"), "^{'name':'Ben'} ^waits['contact_id']",

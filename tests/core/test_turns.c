@@ -65,6 +65,13 @@ static void test_the_word_before_a_value_does_not_repeat_it(void) {
     CHECK_HAS(complete(agent, "ring(time=at 5 pm, time=at 6 pm)"), "'arguments':{'time':['17:00:00','18:00:00']}");
 }
 
+/* The literal reader takes `go_to=` for `to=` as well. */
+static void test_two_slots_do_not_take_one_option_from_the_same_words(void) {
+    begin("[{'name':'move','parameters':{'properties':{'go_to':{'enum':['a','b']},'to':{'enum':['a','b']}}}}]");
+    agent->biases.overlap = -SURE;
+    CHECK(count_of(complete(agent, "move(go_to=a)"), "to':'a'") == 1);
+}
+
 static void test_a_declined_look_up_supplies_no_other_call(void) {
     begin(TOOLS);
     CHECK_HAS(run_asking(agent, "find_contact(name=Ana) pay(sum=5) find_contact(name=Ben) pay(sum=7)"), "Ana");
@@ -223,6 +230,7 @@ int main(void) {
     test_nothing_is_cut_at_a_limit();
     test_a_tool_too_long_to_read_is_refused();
     test_the_word_before_a_value_does_not_repeat_it();
+    test_two_slots_do_not_take_one_option_from_the_same_words();
     test_a_declined_look_up_supplies_no_other_call();
     test_a_run_executes_a_call_once();
     test_a_cancelled_turn_loses_nothing();

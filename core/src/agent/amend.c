@@ -26,9 +26,17 @@ static bool may_be_made(const nd_draft *draft) {
     return draft->stage >= ND_PROPOSED || draft->amends;
 }
 
+static bool takes_from_request(const nd_draft *draft) {
+    const nd_filler *filler = draft->fillers;
+    while (filler && filler->source != ND_FROM_REQUEST) filler = filler->next;
+    return filler != NULL;
+}
+
+/* The location counts only in a correction that gives nothing else: "no, in here". */
 static bool is_said(const nd_draft *draft, int slot) {
+    nd_source source = draft->amends && !takes_from_request(draft) ? ND_FROM_FACT : ND_FROM_REQUEST;
     for (const nd_filler *filler = draft->fillers; filler; filler = filler->next)
-        if (filler->slot == slot && filler->source == ND_FROM_REQUEST) return true;
+        if (filler->slot == slot && filler->source == source) return true;
     return false;
 }
 
@@ -64,9 +72,7 @@ static void amend(nd_work *work, const nd_draft *before, nd_draft *draft, bool a
 
 /* Whether it has nothing but the words of an earlier call to its tool. */
 static bool echoes(const nd_draft *before, const nd_draft *draft) {
-    for (const nd_filler *filler = draft->fillers; filler; filler = filler->next)
-        if (filler->source == ND_FROM_REQUEST) return false;
-    return original_of(before, draft) != NULL;
+    return !takes_from_request(draft) && original_of(before, draft) != NULL;
 }
 
 void nd_amend(nd_work *work, const nd_draft *before, nd_draft *drafts) {
