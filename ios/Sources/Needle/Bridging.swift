@@ -3,28 +3,31 @@
 internal import CNeedle
 import Foundation
 
-extension Data {
+/// Input for the core. A string's is best copied to an array: `Data.init` costs a dynamic cast.
+typealias Bytes = ContiguousBytes & Sendable
+
+extension ContiguousBytes {
     func withText<Value>(_ body: (UnsafePointer<CChar>?, Int) -> Value) -> Value {
         withUnsafeBytes { body($0.baseAddress?.assumingMemoryBound(to: CChar.self), $0.count) }
     }
+}
 
-    /// Calls `first` with no room, to learn the output's size, and then `again` with exactly that much.
-    static func output(
-        first: (UnsafeMutablePointer<needle_output>) -> needle_status,
-        again: (UnsafeMutablePointer<needle_output>) -> needle_status
-    ) throws -> Data {
-        var output = needle_output()
-        var status = first(&output)
-        var data = Data(count: output.length)
+/// Calls `first` with no room, to learn the output's size, and then `again` with exactly that much.
+func withOutput<Value>(
+    first: (UnsafeMutablePointer<needle_output>) -> needle_status,
+    again: (UnsafeMutablePointer<needle_output>) -> needle_status,
+    read: (UnsafeRawBufferPointer) throws -> Value
+) throws -> Value {
+    var output = needle_output()
+    var status = first(&output)
+    return try withUnsafeTemporaryAllocation(of: CChar.self, capacity: output.length) { room in
         if status == NEEDLE_BUFFER_TOO_SMALL {
-            status = data.withUnsafeMutableBytes { bytes in
-                output.data = bytes.baseAddress?.assumingMemoryBound(to: CChar.self)
-                output.capacity = bytes.count
-                return again(&output)
-            }
+            output.data = room.baseAddress
+            output.capacity = room.count
+            status = again(&output)
         }
         guard status == NEEDLE_OK else { throw NeedleError(status, "the core refused the call") }
-        return data
+        return try read(UnsafeRawBufferPointer(start: output.data, count: output.length))
     }
 }
 

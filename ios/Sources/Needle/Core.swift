@@ -38,18 +38,19 @@ final class Core: Sendable {
     }
 
     /// Callers take turns: the next may not start until this one returns.
-    func turn(_ input: Data, _ function: @escaping Function) async throws -> NeedleValue {
+    func turn<Value: OutputValue>(_ input: some Bytes, _ function: @escaping Function) async throws -> Value {
         try Task.checkCancellation()
         let turn = state.withLock { $0.turnsEnded }
         defer { endTurn() }
         let output = try await withTaskCancellationHandler {
             try await perform { handle in
-                let json = try Data.output { output in
+                try withOutput { output in
                     input.withText { function(handle, $0, $1, output) }
                 } again: { output in
                     needle_fetch(handle, output)
+                } read: { json in
+                    try OutputReader.read(json) as Value
                 }
-                return try OutputReader.read(json)
             }
         } onCancel: {
             interrupt(turn)
@@ -100,7 +101,7 @@ final class Core: Sendable {
 
 extension DispatchQueue {
     fileprivate func perform<Value: Sendable>(_ body: @escaping @Sendable () throws -> Value) async throws -> Value {
-        try await withCheckedThrowingContinuation { continuation in
+        try await withUnsafeThrowingContinuation { continuation in
             self.async { continuation.resume(with: Result { try body() }) }
         }
     }

@@ -1,66 +1,69 @@
-// The typed responses, from the core's output.
+// The typed responses, from the core's output. Members are in the order of core/src/agent/envelope.c.
 
-extension NeedleCall {
-    init(output json: NeedleValue) throws {
-        name = try required(json["name"]?.string)
-        arguments = try required(json["arguments"]?.object)
+extension NeedleResponse: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        type = try reader.member("type")
+        success = try reader.member("success")
+        error = try reader.optionalMember("error")
+        errorCode = try reader.optionalMember("error_code")
+        functionCalls = try reader.member("function_calls")
+        reasoning = try reader.member("reasoning")
+        confidence = try reader.optionalMember("confidence")
+        prefillTokensPerSecond = try reader.member("prefill_tps")
+        decodeTokensPerSecond = try reader.member("decode_tps")
+        peakMegabytes = try reader.member("peak_ram_mb")
+        model = try reader.member("model")
+        usage = try reader.member("usage")
+        withheld = try reader.member("withheld")
+        amends = try reader.member("amends")
+        evidence = try reader.member("evidence")
+        text = try reader.optionalMember("text")
+        results = try reader.optionalMember("results")
     }
 }
 
-extension NeedleResponse {
-    init(output json: NeedleValue) throws {
-        type = try required(json["type"]?.string.flatMap(Kind.init))
-        success = try required(json["success"]?.bool)
-        error = json["error"]?.string
-        errorCode = try json["error_code"]?.string.map { try required(ErrorCode(rawValue: $0)) }
-        functionCalls = try required(json["function_calls"]?.array).map(NeedleCall.init(output:))
-        withheld = try required(json["withheld"]?.array).map(Withheld.init(output:))
-        evidence = try required(json["evidence"]?.array).map {
-            try required($0.object).mapValues(Evidence.init(output:))
-        }
-        amends = try required(json["amends"]?.bool)
-        text = json["text"]?.string
-        results = json["results"]?.array
-        reasoning = try required(json["reasoning"]?.string)
-        confidence = json["confidence"]?.number
-        prefillTokensPerSecond = try required(json["prefill_tps"]?.number)
-        decodeTokensPerSecond = try required(json["decode_tps"]?.number)
-        peakMegabytes = try required(json["peak_ram_mb"]?.number)
-        model = try ModelName(output: required(json["model"]))
-        usage = try Usage(output: required(json["usage"]))
+extension NeedleCall: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        name = try reader.member("name")
+        arguments = try reader.member("arguments")
     }
 }
 
-extension NeedleResponse.Withheld {
-    fileprivate init(output json: NeedleValue) throws {
-        name = try required(json["name"]?.string)
-        arguments = try required(json["arguments"]?.object)
-        reason = try required(json["reason"]?.string.flatMap(Reason.init))
-        fields = try required(json["fields"]?.array).map { try required($0.string) }
+extension NeedleResponse.Withheld: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        name = try reader.member("name")
+        arguments = try reader.member("arguments")
+        reason = try reader.member("reason")
+        fields = try reader.member("fields")
     }
 }
 
-extension NeedleResponse.Evidence {
-    fileprivate init(output json: NeedleValue) throws {
-        source = try required(json["source"]?.string.flatMap(Source.init))
-        text = try required(json["text"]?.string)
-        start = json["start"]?.integer.map { Int($0) }
-        end = json["end"]?.integer.map { Int($0) }
-        probability = try required(json["probability"]?.number)
+extension NeedleResponse.Evidence: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        source = try reader.member("source")
+        text = try reader.member("text")
+        start = try reader.optionalMember("start")
+        end = try reader.optionalMember("end")
+        probability = try reader.member("probability")
     }
 }
 
-extension NeedleResponse.ModelName {
-    fileprivate init(output json: NeedleValue) throws {
-        name = try required(json["name"]?.string)
-        version = try required(json["version"]?.string)
+extension NeedleResponse.ModelName: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        name = try reader.member("name")
+        version = try reader.member("version")
     }
 }
 
-extension NeedleResponse.Usage {
-    fileprivate init(output json: NeedleValue) throws {
-        inputTokens = try Int(required(json["input_tokens"]?.integer))
-        outputTokens = try Int(required(json["output_tokens"]?.integer))
-        latencyMilliseconds = try required(json["latency_ms"]?.number)
+extension NeedleResponse.Usage: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        inputTokens = try reader.member("input_tokens")
+        outputTokens = try reader.member("output_tokens")
+        latencyMilliseconds = try reader.member("latency_ms")
     }
 }
+
+extension NeedleResponse.Kind: OutputValue {}
+extension NeedleResponse.ErrorCode: OutputValue {}
+extension NeedleResponse.Withheld.Reason: OutputValue {}
+extension NeedleResponse.Evidence.Source: OutputValue {}

@@ -25,15 +25,18 @@ extension NeedleAgent {
             min_confidence: minConfidence, max_steps: try Int32(maxSteps, named: "maxSteps"),
             max_new_tokens: try Int32(maxNewTokens, named: "maxNewTokens"), ask_approval: approve != nil)
         return try await takeTurn {
-            var step = try await core.turn(Data(text.utf8)) { handle, text, length, output in
+            var step: RunStep = try await core.turn(Array(text.utf8)) { handle, text, length, output in
                 withUnsafePointer(to: options) { needle_run_start(handle, text, length, $0, output) }
             }
-            while step["step"] != "done" {
-                let call = try NeedleCall(output: required(step["call"]))
-                let reply = try await step["step"] == "approve" ? Coding.encode(approve?(call)) : result(of: call)
+            while true {
+                let reply: Data
+                switch step {
+                case .approve(let call): reply = try await Coding.encode(approve?(call))
+                case .execute(let call): reply = try await result(of: call)
+                case .done(let response): return response
+                }
                 step = try await core.turn(reply) { needle_run_resume($0, $1, $2, $3) }
             }
-            return try NeedleResponse(output: required(step["envelope"]))
         }
     }
 
@@ -45,6 +48,20 @@ extension NeedleAgent {
         } catch {
             let message = (error as? any LocalizedError)?.errorDescription ?? String(describing: error)
             return try Coding.encode(["error": message])
+        }
+    }
+}
+
+private enum RunStep: OutputRecord {
+    case approve(NeedleCall)
+    case execute(NeedleCall)
+    case done(NeedleResponse)
+
+    init(membersFrom reader: inout OutputReader) throws {
+        switch try reader.member("step") as String {
+        case "approve": self = .approve(try reader.member("call"))
+        case "execute": self = .execute(try reader.member("call"))
+        default: self = .done(try reader.member("envelope"))
         }
     }
 }

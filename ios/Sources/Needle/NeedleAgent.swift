@@ -44,13 +44,12 @@ public final class NeedleAgent: Sendable {
 
     /// Reads a request and executes nothing. While calls are outstanding, a JSON object or array is their results.
     public func complete(_ text: String, maxNewTokens: Int = 256) async throws -> NeedleResponse {
-        try await complete(utf8: Data(text.utf8), maxNewTokens: maxNewTokens)
+        try await response(toRequest: Array(text.utf8), maxNewTokens: maxNewTokens)
     }
 
     /// Reads a request that arrived as bytes. The response fails with `invalidUTF8` if they are not text.
     public func complete(utf8: Data, maxNewTokens: Int = 256) async throws -> NeedleResponse {
-        let limit = try Int32(maxNewTokens, named: "maxNewTokens")
-        return try await response(to: utf8) { needle_complete($0, $1, $2, limit, $3) }
+        try await response(toRequest: utf8, maxNewTokens: maxNewTokens)
     }
 
     /// Feeds back an array with a result for each outstanding call, or one call's result.
@@ -88,8 +87,13 @@ public final class NeedleAgent: Sendable {
         core.close()
     }
 
-    func response(to input: Data, _ function: @escaping Core.Function) async throws -> NeedleResponse {
-        try await NeedleResponse(output: takeTurn { try await core.turn(input, function) })
+    private func response(toRequest utf8: some Bytes, maxNewTokens: Int) async throws -> NeedleResponse {
+        let limit = try Int32(maxNewTokens, named: "maxNewTokens")
+        return try await response(to: utf8) { needle_complete($0, $1, $2, limit, $3) }
+    }
+
+    func response(to input: some Bytes, _ function: @escaping Core.Function) async throws -> NeedleResponse {
+        try await takeTurn { try await core.turn(input, function) }
     }
 
     /// Waits until the agent is free, and abandons any stream but the one that `body` opens.

@@ -25,7 +25,7 @@ public struct NeedleExtractor<Record: Decodable & Sendable>: Sendable {
     public func extract(from passage: String) async throws -> Record? {
         let response: NeedleResponse
         do {
-            response = try await agent.response(to: Data(passage.utf8)) { needle_extract($0, $1, $2, $3) }
+            response = try await agent.response(to: Array(passage.utf8)) { needle_extract($0, $1, $2, $3) }
         } catch NeedleError.invalidArgument {
             throw NeedleError.invalidSchema("an extractor needs exactly one tool")
         }

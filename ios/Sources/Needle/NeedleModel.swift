@@ -44,7 +44,9 @@ public final class NeedleModel: Sendable {
         let info: Info
         do {
             let describe = { needle_model_describe(opened, $0 as UnsafeMutablePointer<needle_output>) }
-            info = try JSONDecoder().decode(Info.self, from: .output(first: describe, again: describe))
+            info = try withOutput(first: describe, again: describe) {
+                try JSONDecoder().decode(Info.self, from: Data($0))
+            }
         } catch {
             needle_model_close(opened)
             throw error

@@ -26,12 +26,9 @@ public struct NeedleStream: AsyncSequence, Sendable {
             let isNew = stage == .new
             guard stage != .ended else { return nil }
             stage = .ended  // Unless text comes.
-            let step = try await isNew ? stream.start(id) : stream.resume(id)
-            guard let text = step["text"]?.string else {
-                return .done(try NeedleResponse(output: required(step["envelope"])))
-            }
-            stage = .open
-            return .text(text)
+            let element = try await isNew ? stream.start(id) : stream.resume(id)
+            if case .text = element { stage = .open }
+            return element
         }
     }
 
@@ -48,16 +45,25 @@ public struct NeedleStream: AsyncSequence, Sendable {
         AsyncIterator(stream: self)
     }
 
-    private func start(_ id: UUID) async throws -> NeedleValue {
+    private func start(_ id: UUID) async throws -> Element {
         let limit = try Int32(maxNewTokens, named: "maxNewTokens")
         return try await agent.takeTurn(opening: id) {
             try await agent.core.turn(input) { opening($0, $1, $2, limit, $3) }
         }
     }
 
-    private func resume(_ id: UUID) async throws -> NeedleValue {
+    private func resume(_ id: UUID) async throws -> Element {
         try await agent.continueTurn(of: id) {
             try await agent.core.turn(Data()) { handle, _, _, output in needle_stream_next(handle, output) }
+        }
+    }
+}
+
+extension NeedleStream.Element: OutputRecord {
+    init(membersFrom reader: inout OutputReader) throws {
+        switch try reader.member("step") as String {
+        case "text": self = .text(try reader.member("text"))
+        default: self = .done(try reader.member("envelope"))
         }
     }
 }

@@ -1,23 +1,26 @@
-import Foundation
-
 /// Lets tasks through one at a time, in order. Unlike an actor, it stays shut while the task inside is suspended.
 final class Turnstile: Sendable {
-    private typealias Waiter = (ticket: UUID, continuation: CheckedContinuation<Void, any Error>)
+    private final class Ticket: Sendable {}
+
+    private struct Waiter {
+        let ticket: Ticket
+        let continuation: CheckedContinuation<Void, any Error>
+    }
 
     private struct State {
-        var holder: UUID?
+        var holder: Ticket?
         var waiters: [Waiter] = []
     }
 
     /// Follows a run into its handlers, so that a wait that could never end throws instead.
-    @TaskLocal private static var held: [UUID] = []
+    @TaskLocal private static var held: [Ticket] = []
 
     private let state = Locked(State())
 
     func enter<Value: Sendable>(_ body: () async throws -> Value) async throws -> Value {
-        let ticket = UUID()
+        let ticket = Ticket()
         try await withTaskCancellationHandler {
-            try await withCheckedThrowingContinuation { join((ticket, $0)) }
+            try await withCheckedThrowingContinuation { join(Waiter(ticket: ticket, continuation: $0)) }
         } onCancel: {
             withdraw(ticket)
         }
@@ -34,16 +37,16 @@ final class Turnstile: Sendable {
                 state.holder = waiter.ticket
                 return .success(())
             }
-            if Self.held.contains(holder) { return .failure(NeedleError.reentered) }
+            if Self.held.contains(where: { $0 === holder }) { return .failure(NeedleError.reentered) }
             state.waiters.append(waiter)
             return nil
         }
         if let verdict { waiter.continuation.resume(with: verdict) }
     }
 
-    private func withdraw(_ ticket: UUID) {
+    private func withdraw(_ ticket: Ticket) {
         let waiter: Waiter? = state.withLock { state in
-            guard let index = state.waiters.firstIndex(where: { $0.ticket == ticket }) else { return nil }
+            guard let index = state.waiters.firstIndex(where: { $0.ticket === ticket }) else { return nil }
             return state.waiters.remove(at: index)
         }
         waiter?.continuation.resume(throwing: CancellationError())
