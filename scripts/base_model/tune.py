@@ -13,7 +13,9 @@ from . import heldout_suites
 # Where each search starts, and its stride.
 BIASES = {
     "tool": (1.0, 0.75),
-    "more": (0.0, 0.5),
+    "further": (0.0, 0.75),
+    "again": (1.0, 0.5),
+    "more": (0.0, 0.75),
     "optional": (0.0, 0.4),
     "required": (1.0, 0.6),
     "negated": (0.0, 0.75),

@@ -2,11 +2,11 @@
 
 import numpy as np
 import pytest
+from scripts.base_model.glossary import compile_glossary
 
 import needle
 from needle import modelfile
 from needle.train.layout import Layout, Source
-from scripts.base_model.glossary import compile_glossary
 
 NEAR_WORD, SAME_WORD = 6, 7  # Of nd_relation.
 GLOSSARY = """

@@ -5,6 +5,8 @@
 #include "decode/odds.h"
 #include "decode/slots.h"
 
+static const float REMOTE = -3; /* A logit. */
+
 bool nd_hear(nd_work *work, const nd_text *texts, int text_count, const nd_draft *before, nd_heard *heard) {
     double start = nd_seconds();
     *heard = (nd_heard){.before = before};
@@ -94,10 +96,24 @@ bool nd_consider(nd_work *work, nd_shelf *shelf, const nd_heard *heard, const nd
 
 /* ---- Calls and items ---- */
 
-static bool decide(nd_work *work, const nd_sheet *sheet, nd_verdict verdict, float bias) {
-    float logit = nd_reading_verdict(&sheet->reading, 0, verdict) + bias;
+static bool settle(nd_work *work, float logit) {
     work->doubts.of[ND_DOUBT_VERDICTS] += nd_log_sigmoid(logit > 0 ? logit : -logit);
     return logit > 0;
+}
+
+static bool decide(nd_work *work, const nd_sheet *sheet, nd_verdict verdict, float bias) {
+    return settle(work, nd_reading_verdict(&sheet->reading, 0, verdict) + bias);
+}
+
+/* A pass foresees a further call or item before it knows which words its own has taken. The next pass does know, so
+ * that is made unless the chance is remote, and has a say. */
+static bool may_be_more(nd_work *work, const nd_sheet *sheet, float *foreseen) {
+    *foreseen = nd_reading_verdict(&sheet->reading, 0, ND_VERDICT_MORE) + work->biases->more;
+    return *foreseen > REMOTE || settle(work, *foreseen);
+}
+
+static bool is_more(nd_work *work, const nd_sheet *next, float foreseen) {
+    return settle(work, foreseen + work->biases->again * nd_reading_verdict(&next->reading, 0, ND_VERDICT_MAIN));
 }
 
 static bool same_filler(const nd_filler *a, const nd_filler *b) {
@@ -120,20 +136,21 @@ static bool takes_new_words(const nd_draft *draft, const nd_filler *fresh) {
 static bool read_items(nd_work *work, const nd_candidate *candidate, const nd_draft *drafts, nd_draft *draft,
                        int group) {
     nd_arena arena = {0};
-    bool more = true;
-    for (int item = 0; more && item < ND_MAX_REPEATS; item++, nd_arena_reset(&arena)) {
+    float foreseen = 0;
+    for (int item = 0;; item++, nd_arena_reset(&arena)) {
         nd_sheet sheet;
         if (!read_sheet(work, &arena, candidate, drafts, group, item, &sheet)) break;
-        more = item > 0 || decide(work, &sheet, ND_VERDICT_MAIN, 0);
-        if (!more) break;
+        if (!(item ? is_more(work, &sheet, foreseen) : decide(work, &sheet, ND_VERDICT_MAIN, 0))) break;
+        if (item == ND_MAX_REPEATS) {
+            nd_exceed(work, "a list has more than 32 objects");
+            break;
+        }
         nd_filler **fresh = &draft->fillers;
         while (*fresh) fresh = &(*fresh)->next;
         work->doubts.of[ND_DOUBT_ARGUMENTS] += nd_fill_slots(work, &sheet, draft, item);
-        more = takes_new_words(draft, *fresh);
-        if (!more) *fresh = NULL;
-        more = more && decide(work, &sheet, ND_VERDICT_MORE, work->biases->more);
+        if (!takes_new_words(draft, *fresh)) *fresh = NULL;
+        if (!*fresh || !may_be_more(work, &sheet, &foreseen)) break;
     }
-    if (more) nd_exceed(work, "a list has more than 32 objects");
     nd_arena_free(&arena);
     return nd_working(work, true);
 }
@@ -191,29 +208,36 @@ nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, bool once)
     nd_draft *drafts = NULL, *previous = NULL;
     nd_arena arena = {0};
     nd_sheet sheet = candidate->first;
-    bool more = true;
-    for (int count = 0; more && count < ND_MAX_REPEATS; count++, nd_arena_reset(&arena)) {
+    float foreseen = 0;
+    for (int count = 0;; count++, nd_arena_reset(&arena)) {
+        if (count && !(read_sheet(work, &arena, candidate, drafts, 0, 0, &sheet) && is_more(work, &sheet, foreseen)))
+            break;
+        if (count == ND_MAX_REPEATS) {
+            nd_exceed(work, "the request has more than 32 calls to one tool");
+            break;
+        }
         nd_draft *draft = ND_NEW(work->kept, nd_draft, 1), **link = previous ? &previous->next : &drafts;
-        if (!draft || (count && !read_sheet(work, &arena, candidate, drafts, 0, 0, &sheet))) break;
+        if (!draft) break;
         *link = draft;
         draft->form = form;
         draft->negated = !once && decide(work, &sheet, ND_VERDICT_NEGATED, work->biases->negated);
         draft->amends = candidate->heard->before && decide(work, &sheet, ND_VERDICT_AMENDS, 0);
         float log_chance = nd_fill_slots(work, &sheet, draft, 0);
         if (!draft->negated) work->doubts.of[ND_DOUBT_ARGUMENTS] += log_chance;
-        more = !once && decide(work, &sheet, ND_VERDICT_MORE, work->biases->more);
         for (int group = 1; group < form->group_count && read_items(work, candidate, drafts, draft, group);) group++;
         bool goes_on = previous && continues_list(previous, draft);
         if (goes_on) extend_list(work->kept, previous, draft);
         if (goes_on || repeats(drafts, draft)) {
-            *link = NULL, more = false;
+            *link = NULL;
             work->doubts.of[ND_DOUBT_VERDICTS] -= 1; /* The model foresaw another call, and found none. */
             break;
         }
-        draft->position = position_of(candidate, previous, draft, !previous && !more);
         previous = draft;
+        if (once || !may_be_more(work, &sheet, &foreseen)) break;
     }
-    if (more) nd_exceed(work, "the request has more than 32 calls to one tool");
+    previous = NULL;
+    for (nd_draft *draft = drafts; draft; previous = draft, draft = draft->next)
+        draft->position = position_of(candidate, previous, draft, !drafts->next);
     nd_arena_free(&arena);
     return nd_working(work, true) ? drafts : NULL;
 }

@@ -55,7 +55,8 @@ typedef enum {
 
 /* What the verdict head says of a token. Each is a logit. */
 typedef enum {
-    ND_VERDICT_MAIN,    /* Of a tool: it is spoken of. Of a parameter: it is absent. Of an option: it is chosen. */
+    ND_VERDICT_MAIN, /* Of a tool or list: it is spoken of, or again. Of a parameter: it is absent. Of an option: it is
+                        chosen. */
     ND_VERDICT_NEGATED, /* The call is forbidden or taken back. */
     ND_VERDICT_MORE,    /* Another call to this tool follows. */
     ND_VERDICT_AMENDS,  /* The call corrects the turn before. */

@@ -135,7 +135,7 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], random: Random) -
             contest.passes.append(len(passes))
             contest.called.append(tool in request.called)
             contest.claims.append(request.claim(tool))
-            passes += Passes(layout, request.example, request.utterance, tool, cards[at])
+            passes += Passes(layout, request.example, request.utterance, tool, cards[at], random)
         if contest.passes:
             owners += [len(contests)] * (len(passes) - len(owners))
             contests.append(contest)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from random import Random
 
 from .edits import name_of
 from .examples import LOCATION, Argument, Call, Example
@@ -66,8 +67,11 @@ def tokens_of(utterance: Utterance, argument: Argument) -> Tokens | None:
 class Passes:
     """The passes of one example beside one tool."""
 
-    def __init__(self, layout: Layout, example: Example, utterance: Utterance, tool: str, card: Card) -> None:
+    def __init__(
+        self, layout: Layout, example: Example, utterance: Utterance, tool: str, card: Card, random: Random
+    ) -> None:
         self.layout, self.example, self.utterance, self.card = layout, example, utterance, card
+        self.random = random
         self.calls = [call for call in example.calls if call.tool == tool]
         earlier = example.before.calls if example.before else ()
         self.called_before = any(call.tool == tool for call in earlier)
@@ -134,6 +138,15 @@ class Passes:
         paths = {probe.path for probe in self.card.probes if probe.group == group and probe.slot >= 0}
         return [argument for argument in call.arguments if name_of(argument) in paths]
 
+    def _one_too_many(
+        self, group: int, done: Sequence[Sequence[Argument]], other: Sequence[Argument] = ()
+    ) -> Iterator[Pass]:
+        """Now and then, the pass that finds nothing left. The core makes it only when unsure."""
+        if self.random.random() < (0.4 if group or len(self.example.calls) > 1 else 0.12):
+            taught = self._pass(group, done, other)
+            taught.verdicts[Verdict.MAIN] = False
+            yield taught
+
     def _items(self, order: int, group: int) -> Iterator[Pass]:
         arguments = self._in_group(self.calls[order], group)
         items = [[a for a in arguments if _item(a) == item] for item in sorted({_item(a) for a in arguments})]
@@ -141,12 +154,13 @@ class Passes:
         other += self._in_group(self.calls[order], 0)
         for index in range(max(len(items), 1)):
             taught = self._pass(group, items[:index], other)
-            if index == 0:
-                taught.verdicts[Verdict.MAIN] = bool(items)
+            taught.verdicts[Verdict.MAIN] = bool(items)
             if items:
                 taught.verdicts[Verdict.MORE] = index + 1 < len(items)
                 self._teach(taught, items[index])
             yield taught
+        if items:
+            yield from self._one_too_many(group, items, other)
 
     def __iter__(self) -> Iterator[Pass]:
         """The first is the pass that decides whether the tool is spoken of."""
@@ -155,6 +169,8 @@ class Passes:
         for order, call in enumerate(self.calls):
             taught = self._pass(0, [self._in_group(earlier, 0) for earlier in self.calls[:order]])
             taught.verdicts[Verdict.NEGATED] = call.negated
+            if order:
+                taught.verdicts[Verdict.MAIN] = True
             if self.example.before:
                 taught.verdicts[Verdict.AMENDS] = self.example.amends
             if not call.labelled:
@@ -165,3 +181,5 @@ class Passes:
             yield taught
             for group in range(1, 1 + max(probe.group for probe in self.card.probes)):
                 yield from self._items(order, group)
+        if self.calls:
+            yield from self._one_too_many(0, [self._in_group(call, 0) for call in self.calls])
