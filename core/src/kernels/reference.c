@@ -1,6 +1,13 @@
 /* The set that defines the results, and that runs on any processor: no intrinsics. */
 #include "kernels/exact.h"
 
+#include "kernels/set.h"
+
+#if ND_NEON /* Only tests then choose this set, so it is built for size. */
+#undef ND_UNROLL
+#define ND_UNROLL
+#endif
+
 #define LANES 4
 #define QUERIES 2
 #define TARGET
