@@ -104,6 +104,35 @@ static void test_damaged_models(const char *path) {
     nd_buffer_free(&file);
 }
 
+/* Bytes of a text tensor become each kind of mark in turn. The tool's labels are the glossary's headwords. */
+static void test_damaged_text(const char *name, size_t stride) {
+    static const char tools[] = "[{'name':'set_light','parameters':{'properties':{'rooms':{'enum':['off','light']}}}}]";
+    static const char marks[] = {'\n', '\t', ' ', '#', '\0', '\xFF'};
+    nd_buffer file = read_file(TINY_MODEL);
+    needle_model *whole = open_model(TINY_MODEL), *model;
+    const nd_json *offsets = nd_json_get(nd_json_get(whole->file.header, name), "data_offsets");
+    char *data = file.data + file.length - whole->file.data_size;
+    int opened = 0;
+    for (size_t at = (size_t)offsets->first->number; at < (size_t)offsets->last->number; at += stride) {
+        for (size_t i = 0; i < ND_COUNT(marks); i++) {
+            data[at] = marks[i];
+            write_at(model_path, 0, file.data, file.length);
+            needle_status status = needle_model_open(model_path, strlen(model_path), &model, NULL);
+            CHECK(status == NEEDLE_OK || status == NEEDLE_INVALID_MODEL);
+            if (status != NEEDLE_OK) continue;
+            opened++;
+            needle_agent *agent = create_agent(model, with_tools(tools));
+            CHECK_HAS(complete(agent, "dim lamps\nshut down"), "'success':true");
+            needle_agent_free(agent);
+            needle_model_close(model);
+        }
+        data[at] = (char)whole->file.data[at];
+    }
+    CHECK(opened > 0);
+    needle_model_close(whole);
+    nd_buffer_free(&file);
+}
+
 /* As an asset lies within an APK. */
 static void test_a_model_within_a_file(const char *path, long offset) {
     static const char tools[] = "[{'name':'get_weather','parameters':{'properties':{'city':{'type':'string'}}}}]";
@@ -232,6 +261,8 @@ int main(void) {
 #ifndef NEEDLE_NO_GENERATOR
     test_damaged_models(TINY_GENERATOR);
 #endif
+    test_damaged_text("glossary", 1);
+    test_damaged_text("tokenizer.vocabulary", 13);
     test_a_model_within_a_file(TINY_MODEL, 4101);
     test_a_model_within_a_file(BASE_MODEL, 4100);
 

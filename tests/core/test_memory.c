@@ -1,4 +1,5 @@
 /* Fails each allocation in turn, and weighs what an agent holds. The linker's --wrap sends the core's calls here. */
+#include <pthread.h>
 #include <unistd.h>
 
 #include "agents.h"
@@ -16,6 +17,8 @@ static struct {
     size_t bytes, peak, pieces;
 } heap;
 
+static pthread_mutex_t heap_lock = PTHREAD_MUTEX_INITIALIZER; /* An agent's workers take blocks too. */
+
 static bool strikes(bool piece) {
     if (piece != (heap.kind == ONE_PIECE) || !heap.countdown || --heap.countdown) return false;
     heap.countdown = heap.kind == ALL_BLOCKS_FROM;
@@ -30,17 +33,20 @@ __typeof__(nd_encoder_layer) __real_nd_encoder_layer, __wrap_nd_encoder_layer;
 enum { PREFIX = 64 }; /* Holds the size, and keeps the alignment. */
 
 void *__wrap_nd_alloc(size_t size) {
+    pthread_mutex_lock(&heap_lock);
     size_t *block = strikes(false) ? NULL : __real_nd_alloc(PREFIX + size);
-    if (!block) return NULL;
-    heap.bytes += *block = size;
+    if (block) heap.bytes += *block = size;
     heap.peak = ND_MAX(heap.peak, heap.bytes);
-    return (char *)block + PREFIX;
+    pthread_mutex_unlock(&heap_lock);
+    return block ? (char *)block + PREFIX : NULL;
 }
 
 void __wrap_nd_free(void *memory) {
     if (!memory) return;
     size_t *block = (void *)((char *)memory - PREFIX);
+    pthread_mutex_lock(&heap_lock);
     heap.bytes -= *block;
+    pthread_mutex_unlock(&heap_lock);
     __real_nd_free(block);
 }
 
@@ -188,6 +194,32 @@ static void test_each_failure_in_opening_a_generator(failing kind) {
     }
 }
 
+static bool have_the_same_keys(const nd_json *a, const nd_json *b) {
+    if (!a || !b) return false;
+    if (a->type != ND_JSON_OBJECT || b->type != ND_JSON_OBJECT)
+        return a->type != ND_JSON_OBJECT && b->type != ND_JSON_OBJECT;
+    for (a = a->first, b = b->first; a && b; a = a->next, b = b->next)
+        if (!nd_str_equal(a->key, b->key) || !have_the_same_keys(a, b)) return false;
+    return !a && !b;
+}
+
+/* The out-of-memory envelope is a constant, and the Swift binding reads an envelope's members in order. */
+static void test_both_envelopes_have_the_same_keys(const char *(*take)(needle_agent *, const char *)) {
+    nd_arena arena = {0};
+    needle_agent *agent = agent_for(CONVERSATIONS);
+    CHECK_HAS(take(agent, "good morning"), "'success':true");
+    nd_str ordinary = nd_arena_copy(&arena, agent->output);
+    arm(ONE_PIECE, 1);
+    take(agent, "good morning");
+    disarm();
+    nd_str constant = nd_arena_copy(&arena, agent->output);
+    CHECK_HAS(constant.data, ND_NO_MEMORY_MEMBERS);
+    CHECK_THAT(have_the_same_keys(nd_json_parse(&arena, ordinary, NULL), nd_json_parse(&arena, constant, NULL)),
+               "%s and %s", ordinary.data, constant.data);
+    needle_agent_free(agent);
+    nd_arena_free(&arena);
+}
+
 /* ---- What is held ---- */
 
 static void test_memory_is_flat(void) {
@@ -279,6 +311,9 @@ int main(void) {
         for (size_t i = 0; i < ND_COUNT(CONVERSATIONS); i++)
             test_each_failure_in_a_conversation(&CONVERSATIONS[i], kind);
     }
+    test_both_envelopes_have_the_same_keys(complete);
+    test_both_envelopes_have_the_same_keys(stream);
+    test_both_envelopes_have_the_same_keys(run);
     void (*const inputs[])(int) = {take_tools, take_an_enum, take_a_passage, take_results};
     for (size_t i = 0; i < ND_COUNT(inputs); i++) test_ten_times_the_input(inputs[i]);
     test_memory_is_flat();
