@@ -134,7 +134,7 @@ static bool read_numeric(const nd_scan *scan, int *at, nd_day *day) {
             nd_day month = {0};
             probe = end;
             bool wanted = scan->want->kind == ND_WANT_DATE && nd_is_pointed(scan, first, end);
-            bool dated = mark == 0 || wanted || (nd_follows(scan, first, "on") && !is_measured(scan, end));
+            bool dated = mark == 0 || wanted || nd_follows(scan, first, "on");
             if (!dated || last_width > 2 || is_measured(scan, end) || nd_read_month(scan, &probe, &month)) return false;
             order_by_locale(day_first, a, b, day);
         }

@@ -185,7 +185,7 @@ static bool merge(const nd_scan *scan, nd_moment *moment, const nd_moment *piece
     return true;
 }
 
-/* "Friday in two weeks" and "the 5th, next month" name one day in two steps. */
+/* "Friday in two weeks" names one day in two steps. */
 static bool refine(const nd_scan *scan, nd_moment *moment, const nd_moment *piece) {
     const nd_day *day = &moment->day;
     bool weekday = day->weekday && !day->day && !day->nth && moment->day_words.end == piece->all.first;

@@ -41,6 +41,10 @@ static bool take_joined(const nd_scan *scan, int *at, const char *phrases) {
     return lookup_joined(scan, at, phrases) >= 0;
 }
 
+static int value_of_row(int row) {
+    return row < 20 ? row : (row - 18) * 10;
+}
+
 static int read_word(const nd_scan *scan, int *at, bool *ordinal) {
     int next = *at, row = lookup_joined(scan, &next, cardinals);
     if (row < 0 && ordinal && (row = lookup_joined(scan, &next, ordinals)) >= 0) {
@@ -48,7 +52,7 @@ static int read_word(const nd_scan *scan, int *at, bool *ordinal) {
         *ordinal = true;
     }
     *at = next;
-    return row < 20 ? row : (row - 18) * 10;
+    return value_of_row(row);
 }
 
 int nd_read_small(const nd_scan *scan, int *at, bool *ordinal) {
@@ -110,7 +114,7 @@ static bool read_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
         if (article && nd_token_at(scan, next).kind == ND_TOKEN_WORD && !nd_follows(scan, *at, "and") &&
             scan->want->kind == ND_WANT_INTEGER && !scan->want->unit && !nd_starts(scan, next, "of"))
             return false;
-        bottom = row < 20 ? row : (row - 18) * 10;
+        bottom = value_of_row(row);
     }
     *value = nd_ratio_of(top < 0 ? 1 : top, (uint64_t)bottom, 0);
     *at = next;
@@ -287,7 +291,7 @@ static bool read_scaled(const nd_scan *scan, int *at, bool before_time, nd_numbe
         group.value = nd_ratio_multiply(group.value, nd_ratio_of(1, 1, lower));
         if (!nd_ratio_less(group.value, nd_ratio_of(1, 1, scale))) break;
         number->value = nd_ratio_add(number->value, group.value);
-        number->ordinal = group.ordinal || (lower && lower != 5 && nd_follows(scan, end, "thousandth|millionth"));
+        number->ordinal = group.ordinal || (lower && nd_follows(scan, end, "thousandth|millionth"));
         scale = lower;
         next = end;
     }

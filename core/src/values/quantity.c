@@ -118,7 +118,6 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
     if (!term->unit && term->number.fraction && joined) {
         term->unit = last->unit;
     } else if (!term->unit) {
-        int other = next;
         term->unit = nd_minor_unit(last->unit);
         /* A noun after it shows that the number counts something else: "20 minutes 3 times". */
         bool counts = nd_token_at(scan, next).kind == ND_TOKEN_WORD &&
@@ -128,7 +127,7 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
                                  "before|until|till|starting|instead|if|when|thanks|left|late|early|yesterday");
         if (!term->unit || comma || counts || (joined && dimension != ND_MONEY && dimension != ND_TIME) ||
             nd_token_at(scan, term->first).kind == ND_TOKEN_MARK || nd_starts(scan, term->first, "an?|no|once|twice") ||
-            nd_joins_digits(scan, other, ":|/") ||
+            nd_joins_digits(scan, next, ":|/") ||
             (dimension == ND_MONEY && nd_starts(scan, last->first, ND_CURRENCY_SIGNS)))
             return false;
     } else if (!nd_unit_is_below(term->unit, last->unit) ||

@@ -144,10 +144,10 @@ static int settle_first_day(const context *c, const nd_moment *moment) {
     if (later && !day.year && day.day && !later->relative) {
         nd_day other = later->day;
         if (!other.month) other.month = day.month;
-        bool gives =
-            other.month &&
-            (!day.month || (other.year && nd_contains(c->scan, later->day_words.first, later->day_words.end, "year") +
-                                              (nd_digit_count(c->scan, later->day_words.end - 1) > 0)));
+        nd_tokens words = later->day_words;
+        bool says_year = other.year && (nd_contains(c->scan, words.first, words.end, "year") ||
+                                        nd_digit_count(c->scan, words.end - 1));
+        bool gives = other.month && (!day.month || says_year);
         int anchor = nd_settle_day(&other, today, c->past);
         if (gives && anchor >= 0 && !c->moving) return nd_settle_day(&day, anchor, true);
         if (gives && anchor >= 0) day.year = nd_date_of(anchor).year, day.month = day.month ? day.month : other.month;
