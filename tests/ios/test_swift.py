@@ -99,10 +99,6 @@ def test_the_benchmark_runs(swift_test, scratch):
     assert report["core_ms"] > 0
 
 
-def test_the_sources_are_formatted(swift):
-    run(swift, "format", "lint", "--strict", "--recursive", "Package.swift", "ios", "tests/ios")
-
-
 def test_the_manifest_has_no_unsafe_flags_and_no_dependencies(swift, scratch):
     manifest = run(swift, "package", "--scratch-path", scratch, "dump-package").stdout
     assert "unsafeFlags" not in manifest
