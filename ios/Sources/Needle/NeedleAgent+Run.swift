@@ -12,7 +12,7 @@ extension NeedleAgent {
     ///   - maxSteps: The most rounds of calls to execute.
     ///   - maxNewTokens: The most tokens of prose.
     ///   - approve: Asked before each call; an error that it throws ends the run. Without it, tools that need approval
-    ///     and amendments to executed calls are withheld.
+    ///     and amendments to proposed calls are withheld.
     /// - Returns: The last response, with ``NeedleResponse/results``.
     public func run(
         _ text: String, minConfidence: Double = 0.7, maxSteps: Int = 8, maxNewTokens: Int = 256,
