@@ -134,7 +134,7 @@ static work random_work(nd_compute *compute, int depth, int count, int memory_co
     free(x);
     w.attending = (nd_attending){memset(nd_alloc(memory_size + 1), 0, memory_size), memory_count,
                                  random_relations((size_t)count * (count + memory_count)),
-                                 .biases = random_floats(HEADS * ND_MAX_RELATIONS, 1)};
+                                 .biases = random_floats(HEADS * ND_RELATIONS, 1)};
     return w;
 }
 

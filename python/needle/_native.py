@@ -92,11 +92,11 @@ def library() -> ctypes.CDLL:
     path = library_path()
     try:
         core = ctypes.CDLL(str(path))
-    except OSError as error:
+        for name, (result, *parameters) in _SIGNATURES.items():
+            function = getattr(core, name)
+            function.restype, function.argtypes = result, parameters
+    except (OSError, AttributeError) as error:
         raise errors.LibraryError(f"the native library cannot be loaded: {error}") from None
-    for name, (result, *parameters) in _SIGNATURES.items():
-        function = getattr(core, name)
-        function.restype, function.argtypes = result, parameters
     return core
 
 

@@ -29,7 +29,7 @@ def _merit(observations: list[calibration.Observation]) -> float:
 
 
 def tune(trained: Path, out: Path, version: str, search: bool = True) -> None:
-    """Without `search`, the biases stay as the file has them."""
+    """Without `search`, a bias stays as the file has it, or else where its search would start."""
     suites = heldout_suites.load()
     best = {name: start for name, (start, _) in BIASES.items()} | modelfile.read(trained)[0].get("decoding", {})
     with tempfile.TemporaryDirectory() as folder:

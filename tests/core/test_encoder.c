@@ -150,7 +150,7 @@ static void plain_layer(int layer, int heads, row *x, int count, triple *qkv, in
             int first = head * size, last = first + size;
             double sum = 0;
             for (int key = 0; key < keys; key++) {
-                double score = relations ? biases[head * ND_MAX_RELATIONS + relations[token * keys + key]] : 0;
+                double score = relations ? biases[head * ND_RELATIONS + relations[token * keys + key]] : 0;
                 for (int i = first; i < last; i++) score += qkv[token][0][i] * qkv[key][1][i] / sqrt(size);
                 double weight = exp(score);
                 for (int i = first; i < last; i++) context[i] += weight * qkv[key][2][i];
@@ -181,7 +181,7 @@ static pair random_pair(int heads, int count, int memory_count) {
     pair p = {.count = count, .memory_count = memory_count};
     for (int i = 0; i < count + memory_count; i++) p.ids[i] = (int32_t)random_below(VOCABULARY);
     p.relations = random_relations((size_t)count * (count + memory_count));
-    p.biases = random_floats((size_t)heads * ND_MAX_RELATIONS, 3);
+    p.biases = random_floats((size_t)heads * ND_RELATIONS, 3);
     return p;
 }
 

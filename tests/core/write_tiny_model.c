@@ -100,7 +100,7 @@ static void add_reader(void) {
     add_linear("layers.0.down", WIDTH, HIDDEN);
     add_norm("layers.0.norm2");
     add_floats("features", "", ND_FEATURE_COUNT * WIDTH, 0, 1);
-    add_floats("relations", "", HEADS * ND_MAX_RELATIONS, 0, 2);
+    add_floats("relations", "", HEADS * ND_RELATIONS, 0, 2);
     add("scalars", "", "F32", scalars, ND_SCALAR_COUNT);
     add_linear("token", WIDTH, WIDTH);
     add_linear("key", WIDTH, WIDTH);

@@ -6,7 +6,7 @@ from scripts.base_model.glossary import compile_glossary
 
 import needle
 from needle import modelfile
-from needle.train.layout import Layout, Source
+from needle.train.layout import WINDOW, Layout, Source
 
 NEAR_WORD, SAME_WORD = 6, 7  # Of nd_relation.
 GLOSSARY = """
@@ -60,6 +60,7 @@ def test_a_label_is_tied_to_other_ways_of_saying_it(layout, option, request_text
 
 def test_initials_are_near(layout):
     assert tied(layout, ["ANC", "other"], "use active noise cancelling", [NEAR_WORD]) == "active noise cancelling"
+    assert tied(layout, ["OOO", "other"], "mark me out of office", [NEAR_WORD]) == "out of office"
 
 
 def test_a_word_is_like_only_the_option_that_it_is_nearest(layout):
@@ -72,6 +73,10 @@ def test_a_line_break_is_read_as_a_semicolon_unless_a_mark_ends_the_line(layout)
         return layout.utterance([(text, Source.REQUEST)]).ids.tolist()
 
     assert ids("\nTea 2.50\r\n\r\nThanks!\nTotal:\n9\n") == ids("Tea 2.50; Thanks! Total: 9")
+
+
+def test_line_breaks_do_not_overfill_the_window(layout):
+    assert len(layout.utterance([("a\n" * 400, Source.REQUEST)]).ids) == WINDOW
 
 
 def test_a_wrong_glossary_line_is_named(tmp_path):

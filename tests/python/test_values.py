@@ -69,3 +69,10 @@ def test_mentions_are_placed_in_characters():
 
 def test_a_plain_string_has_no_mentions():
     assert find_values("tomorrow at 5", "when", {"type": "string"}) == []
+
+
+def test_the_tools_name_can_put_a_date_in_the_past():
+    def day(tool):
+        return find_values("March 2", "day", {"type": "string", "format": "date"}, tool=tool, date="2027-03-09")[0][1]
+
+    assert (day("log_expense"), day("book_table")) == ("2027-03-02", "2028-03-02")

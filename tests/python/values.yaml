@@ -229,6 +229,8 @@
     "cancel ‹Monday, I paid already": "2027-03-15"
     "The boiler was serviced last year. Send someone on ‹2 May": "2027-05-02"
     "I paid the plumber. He had come round on ‹2 March": "2027-03-02"
+    "what did I pay Dr. Lee on ‹Friday": "2027-03-05"
+    "Did I miss it? Put me down for ‹Friday": "2027-03-12"
     "I was ill. Put me down for ‹Friday": "2027-03-12"
     "we're abroad for three weeks and it has to go out on ‹March 15": "2027-03-15"
     "next week": AMBIGUOUS

@@ -4,8 +4,6 @@
 
 #include "decode/request.h"
 
-#define ND_WINDOW 512 /* The most tokens that the reader takes at once. */
-
 typedef struct {
     nd_arena arena;
     nd_str turns[ND_MAX_EARLIER_TURNS]; /* The request, then the turns that it leans on, from the latest back. */

@@ -188,7 +188,8 @@ static bool is_labelled(const nd_sheet *sheet, int at, const nd_pick *pick) {
         if (!memcmp(utterance->sequence.ids + end - length, sheet->card->sequence.ids + label.start,
                     (size_t)length * sizeof(int32_t)))
             return true;
-        if (!memchr(":=\"'", words_of(utterance, (nd_span){end - 1, end}).data[0], 4)) break;
+        char mark = words_of(utterance, (nd_span){end - 1, end}).data[0];
+        if (!memchr(":=\"'", mark, 4) && !nd_is_space(mark)) break;
     }
     return false;
 }

@@ -109,14 +109,14 @@ static void tie_spellings(const search *s, nd_str label, bool is_option) {
         size_t shared = shared_start(label, word), shorter = ND_MIN(label.length, word.length);
         bool common =
             s->ids[s->said.tokens[at]] < s->reader->common && s->said.tokens[at + 1] == s->said.tokens[at] + 1;
+        if (is_option && label.length > 1 && label.length <= MOST_INITIALS && has_initials(&s->said, at, label))
+            tie(s, at, at + (int)label.length, ND_BY_SPELLING, s->reader->near);
         if (!shared || common || nd_str_equal(label, word)) continue;
         if ((shared == shorter && shared >= 3) || (shared >= 4 && shared + 1 >= shorter) ||
             (shorter >= 5 && is_slip(label, word, shared)))
             tie(s, at, at + 1, ND_BY_SPELLING, s->reader->same);
         else if (is_option && shared == label.length)
             tie(s, at, at + 1, ND_BY_SPELLING, s->reader->near);
-        if (is_option && label.length > 1 && label.length <= MOST_INITIALS && has_initials(&s->said, at, label))
-            tie(s, at, at + (int)label.length, ND_BY_SPELLING, s->reader->near);
     }
 }
 

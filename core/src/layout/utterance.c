@@ -53,7 +53,7 @@ static void add_token(nd_utterance *utterance, int32_t id, uint64_t features, nd
 }
 
 static void add_text(const nd_wordpiece *tokenizer, nd_utterance *utterance, int index, nd_token *tokens,
-                     size_t capacity) {
+                     size_t capacity, size_t *spare) {
     static const nd_word none = {.text = -1};
     nd_text text = utterance->texts[index];
     uint64_t place = text.source == ND_FROM_EARLIER_TURN ? ND_BIT(ND_IN_EARLIER_TURN)
@@ -67,9 +67,11 @@ static void add_text(const nd_wordpiece *tokenizer, nd_utterance *utterance, int
         size_t previous_end = i ? tokens[i - 1].end : 0;
         uint64_t shape = shape_of(text.text, bytes, previous_end);
         /* The tokenizer drops line breaks, so the lower layers would run one line of a receipt into the next. */
-        if (i && shape & ND_BIT(ND_AFTER_NEWLINE) && !memchr(".!?,;:", text.text.data[previous_end - 1], 6))
+        if (i && *spare && shape & ND_BIT(ND_AFTER_NEWLINE) && !memchr(".!?,;:", text.text.data[previous_end - 1], 6)) {
+            --*spare;
             add_token(utterance, tokenizer->line_break, place,
                       (nd_word){index, {previous_end, bytes.start}, false, false});
+        }
         add_token(utterance, tokens[i].id, place | shape, word);
     }
     span.end = utterance->sequence.count;
@@ -81,8 +83,9 @@ static void add_text(const nd_wordpiece *tokenizer, nd_utterance *utterance, int
 bool nd_utterance_build(const nd_reader *reader, const nd_compute *compute, nd_arena *arena, const nd_text *texts,
                         int text_count, nd_utterance *utterance) {
     size_t count = 1;
-    for (int i = 0; i < text_count; i++)
-        count += 2 * nd_wordpiece_encode(&reader->tokenizer, texts[i].text, NULL, 0) + 1;
+    for (int i = 0; i < text_count; i++) count += nd_wordpiece_encode(&reader->tokenizer, texts[i].text, NULL, 0) + 1;
+    size_t spare = count < ND_WINDOW ? ND_MIN(count, ND_WINDOW - count) : 0; /* For line breaks. */
+    count += spare;
     *utterance = (nd_utterance){
         .text_count = text_count,
         .sequence = {ND_NEW(arena, int32_t, count), ND_NEW(arena, uint64_t, count), 0},
@@ -94,7 +97,7 @@ bool nd_utterance_build(const nd_reader *reader, const nd_compute *compute, nd_a
     add_token(utterance, reader->tokenizer.start, 0, (nd_word){.text = -1});
     for (int i = 0; i < text_count; i++) {
         utterance->texts[i] = texts[i];
-        add_text(&reader->tokenizer, utterance, i, tokens, count);
+        add_text(&reader->tokenizer, utterance, i, tokens, count, &spare);
     }
     utterance->unit = nd_reader_words(reader, compute, arena, utterance->sequence.ids, utterance->sequence.count);
     return utterance->unit != NULL;

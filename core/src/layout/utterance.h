@@ -4,6 +4,7 @@
 
 #include "model/reader.h"
 
+#define ND_WINDOW 512 /* The most tokens that the reader takes at once. */
 #define ND_MAX_EARLIER_TURNS 4
 #define ND_MAX_TEXTS (ND_MAX_EARLIER_TURNS + 2)
 

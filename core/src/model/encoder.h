@@ -5,8 +5,6 @@
 #include "kernels/compute.h"
 #include "model/file.h"
 
-#define ND_MAX_RELATIONS 16
-
 typedef struct nd_layer nd_layer;
 
 typedef struct {
@@ -47,7 +45,7 @@ typedef struct {
     const void *memory; /* Another sequence's keys and values for this layer, or null. */
     int memory_count;
     const uint8_t *relations; /* [count][count + memory_count], own tokens first; or null. */
-    const float *biases;      /* [heads][ND_MAX_RELATIONS], added to an attention score by its relation. */
+    const float *biases;      /* [heads][ND_RELATIONS], added to an attention score by its relation. */
     void *keep;               /* Receives this sequence's keys and values, or null. */
 } nd_attending;
 

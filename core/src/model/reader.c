@@ -26,7 +26,7 @@ void nd_reader_load(nd_reader *reader, nd_loader *loader) {
     reader->glossary = nd_json_get(loader->file->header, "glossary") ? nd_load_bytes(loader, "glossary") : ND_STR("");
     size_t upper_heads = (size_t)(encoder->depth - reader->shared) * (size_t)encoder->heads;
     reader->features = nd_load_tensor(loader, ND_F32, ND_FEATURE_COUNT * (size_t)width, "features");
-    reader->relations = nd_load_tensor(loader, ND_F32, upper_heads * ND_MAX_RELATIONS, "relations");
+    reader->relations = nd_load_tensor(loader, ND_F32, upper_heads * ND_RELATIONS, "relations");
     reader->scalars = nd_load_tensor(loader, ND_F32, ND_SCALAR_COUNT, "scalars");
     reader->token = nd_load_linear(loader, width, width, "token");
     reader->key = nd_load_linear(loader, width, width, "key");
@@ -165,7 +165,7 @@ bool nd_reader_read(const nd_reader *reader, nd_compute *compute, nd_arena *aren
             .memory = card->memory + (size_t)upper * nd_encoder_memory_size(encoder, card->count),
             .memory_count = card->count,
             .relations = pairing->relations,
-            .biases = reader->relations + upper * encoder->heads * ND_MAX_RELATIONS,
+            .biases = reader->relations + upper * encoder->heads * ND_RELATIONS,
         };
         if (!nd_encoder_layer(encoder, compute, reader->shared + upper, x, tokens + probes, &attending)) return false;
     }

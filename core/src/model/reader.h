@@ -38,7 +38,7 @@ typedef struct {
     int32_t common;         /* Ids below it are single characters and the commonest words. */
     float near, same;       /* Cosines from which two word embeddings are related, and much the same. */
     const float *features;  /* [ND_FEATURE_COUNT][width] */
-    const float *relations; /* [depth - shared][heads][ND_MAX_RELATIONS] */
+    const float *relations; /* [depth - shared][heads][ND_RELATIONS] */
     nd_linear token, key, hidden, verdict;
     const float *scalars; /* By nd_scalar. */
 } nd_reader;

@@ -34,6 +34,7 @@ static nd_want want_of(const nd_json *request) {
                 : nd_str_is(type, "number") ? ND_WANT_NUMBER
                                             : ND_WANT_TEXT,
         .name = string_of(request, "name"),
+        .tool = string_of(request, "tool"),
         .description = string_of(schema, "description"),
         .format = string_of(schema, "format"),
         .pattern = string_of(schema, "pattern"),

@@ -27,7 +27,10 @@ static bool is_past_verb(const nd_scan *scan, int at) {
 }
 
 static bool starts_sentence(const nd_scan *scan, int at) {
-    return nd_follows(scan, at, ".|!") && !nd_token_at(scan, at).glued && nd_token_at(scan, at).kind == ND_TOKEN_WORD &&
+    bool stopped =
+        nd_follows(scan, at, "!|?") || (nd_follows(scan, at, ".") && nd_token_text(scan, at - 2).length > 1 &&
+                                        !nd_starts(scan, at - 2, "dr|mr|mrs|ms|prof|st|mt"));
+    return stopped && !nd_token_at(scan, at).glued && nd_token_at(scan, at).kind == ND_TOKEN_WORD &&
            nd_is_upper(nd_token_text(scan, at).data[0]);
 }
 

@@ -65,7 +65,7 @@ static int unit_of_description(const nd_wording *words, bool *stated_plainly) {
     for (int at = 0; at < text->count;) {
         int first = at, unit = read_unit(words, text, &at);
         if (at == first) at++;
-        bool bracketed = nd_starts(text, first - 1, "(|[") && nd_starts(text, at, ")|]|,|;");
+        bool bracketed = nd_starts(text, first - 1, "(|[") && nd_starts(text, at, ")|]|,");
         if (!unit && bracketed) unit = nd_starts(text, first, "s") ? ND_SECOND : 0;
         if (bracketed && nd_token_at(text, first - 1).glued && unit == ND_SECOND) continue; /* "item(s)" */
         /* Units of an example ("60 for 1 hour") or a divisor ("per day") are not the parameter's. */

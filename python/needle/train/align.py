@@ -111,7 +111,8 @@ def _same(read: Any, wanted: Any) -> bool:
     return bool(read == wanted)
 
 
-def _places(text: str, path: Path, value: Any, schema: Schema, system: str | None) -> list[Span]:
+def _places(text: str, tool: Tool, path: Path, value: Any, system: str | None) -> list[Span]:
+    schema = schema_at(tool, path)
     if isinstance(value, bool):
         return []
     if is_choice(schema):
@@ -121,7 +122,9 @@ def _places(text: str, path: Path, value: Any, schema: Schema, system: str | Non
     if not _is_converted(schema) and (places := find_words(text, str(value))):
         return places
     # A string with no format is converted too, if its description asks for a date or a time.
-    mentions = find_values(text, _name(path), dict(schema), date=_fact(system, "date"), locale=_fact(system, "locale"))
+    mentions = find_values(
+        text, _name(path), dict(schema), tool=tool["name"], date=_fact(system, "date"), locale=_fact(system, "locale")
+    )
     return [span for span, read in mentions if _same(read, value)]
 
 
@@ -167,7 +170,7 @@ def _argument(leaf: _Leaf, tool: Tool, earlier: Sequence[str], system: str | Non
     if leaf.span:
         return argument
     for back, text in enumerate(earlier, 1):
-        if places := _places(text, leaf.path, leaf.value, schema_at(tool, leaf.path), system):
+        if places := _places(text, tool, leaf.path, leaf.value, system):
             return replace(argument, span=places[-1], source=back)
     if places := find_words(_fact(system, "location") or "", str(leaf.value), gap=r"[\s_-]+"):
         return replace(argument, span=places[0], source=LOCATION)
@@ -203,7 +206,7 @@ def align(
     leaves: list[list[_Leaf]] = []
     for tool, answer in zip(called, answers, strict=True):
         values = [(path, value, schema_at(tool, path)) for path, value in scalars(answer.get("arguments") or {})]
-        leaves.append([_Leaf(p, v, _places(query, p, v, s, system), is_choice(s)) for p, v, s in values])
+        leaves.append([_Leaf(p, v, _places(query, tool, p, v, system), is_choice(s)) for p, v, s in values])
 
     mentions = [Mention(tool, _anchors(own, leaves)) for tool, own in zip(called, leaves, strict=True)]
     order = spoken_order(query, mentions)

@@ -26,13 +26,13 @@ def inspect_value(request: dict[str, Any]) -> dict[str, Any]:
 
 
 def find_values(
-    text: str, name: str, schema: dict[str, Any], *, date: str | None = None, locale: str | None = None
+    text: str, name: str, schema: dict[str, Any], *, tool: str = "", date: str | None = None, locale: str | None = None
 ) -> list[tuple[tuple[int, int], Any]]:
     """Each mention that the parameter could take, in order: its characters [start, end), and its value.
 
     `date` and `locale` are written as in the facts. With no date, the clock is read. A plain string has no mentions.
     """
-    reply = inspect_value({"text": text, "name": name, "schema": schema, "date": date, "locale": locale})
+    reply = inspect_value({"text": text, "tool": tool, "name": name, "schema": schema, "date": date, "locale": locale})
     encoded = text.encode(errors="replace")
 
     def characters(offset: int) -> int:
