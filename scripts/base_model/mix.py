@@ -32,12 +32,12 @@ class Share:
 
 # A written source is the corpus files whose names start with it.
 SHARES = {
-    "devices": Share(14, 16),
+    "devices": Share(17, 16),
     "services": Share(12, 16),
-    "api": Share(17, 14),
+    "api": Share(19, 14),
     "contrast": Share(16, 18, 0.08),
     "options": Share(9, 18, 0.08),
-    "long": Share(7, 7, 0.1),
+    "long": Share(9, 7, 0.1),
     "passages": Share(14, 6, 0),
     "templates": Share(1.5, 14, 0.2),
     "sealtools": Share(3.5, 8, 0.1),
