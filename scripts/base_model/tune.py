@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 from needle import calibration, modelfile
@@ -32,11 +34,12 @@ def tune(trained: Path, out: Path, version: str, search: bool = True) -> None:
     """Without `search`, a bias stays as the file has it, or else where its search would start."""
     suites = heldout_suites.load()
     best = {name: start for name, (start, _) in BIASES.items()} | modelfile.read(trained)[0].get("decoding", {})
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, ProcessPoolExecutor() as pool:
 
         def observe(decoding: dict[str, float]) -> list[calibration.Observation]:
             calibration.store(trained, Path(folder, "trial"), decoding=decoding)
-            observations = calibration.observe(suites, Path(folder, "trial"))
+            apps = pool.map(partial(calibration.observe, weights=Path(folder, "trial")), ([suite] for suite in suites))
+            observations = [observation for app in apps for observation in app]
             print(f"{decoding}: {sum(each.outcome.right for each in observations)} right", flush=True)
             return observations
 
