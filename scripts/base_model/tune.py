@@ -15,7 +15,6 @@ from . import heldout_suites
 # Where each search starts, and its stride.
 BIASES = {
     "tool": (1.0, 0.75),
-    "further": (0.0, 0.75),
     "again": (1.0, 0.5),
     "more": (0.0, 0.75),
     "optional": (0.0, 0.4),

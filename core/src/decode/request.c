@@ -108,7 +108,7 @@ bool nd_read_request(nd_work *work, nd_shelf *shelf, const nd_index *index, cons
     if (!nd_working(work, c && ranks) || !gather(work, shelf, heard, ranks, c)) return false;
 
     float bias = work->biases->tool + (heard->before ? 0 : work->biases->lean_weight * nd_log_sigmoid(-gist->follows));
-    unsigned set = settle(work, c, bias, work->biases->further + work->biases->crowd * crowding(shelf));
+    unsigned set = settle(work, c, bias, work->biases->crowd * crowding(shelf));
     if (c->overflows && 2 * __builtin_popcount(set) >= ND_MAX_CANDIDATES)
         nd_exceed(work, "the request speaks of too many tools: at most 16 are read at once");
     weigh_claims(work, c, set, heard->utterance.request);

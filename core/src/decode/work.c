@@ -14,7 +14,6 @@ nd_biases nd_biases_of(const nd_json *decoding) {
         .lean_weight = bias(decoding, "lean_weight", 1),
         .tool = bias(decoding, "tool", 0),
         .more = bias(decoding, "more", 0),
-        .further = bias(decoding, "further", 0),
         .again = bias(decoding, "again", 0),
         .negated = bias(decoding, "negated", 0),
         .optional = bias(decoding, "optional", 0),

@@ -16,7 +16,6 @@ typedef struct {
     float crowd;        /* Times the log of how many times over 8 tools there are, for each tool after the first. */
     float lean_weight;  /* Times the log of the chance that a request stands alone, where it must. */
     float tool, more, negated;
-    float further;            /* For each tool after the first. */
     float again;              /* Times what a further pass says of there being a further call or item. */
     float optional, required; /* For giving such a parameter a value. */
     float overlap;            /* For two arguments of a call that take the same words. */
