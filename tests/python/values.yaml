@@ -179,6 +179,8 @@
   cases:
     "90 seconds": INVALID
     "«2 hours ‹30 minutes": 30
+    "12 patients an hour, ‹5 minutes apiece": 5
+    "oven 2 for ‹an hour, 20 minutes": 80
     "«two and ‹a half hours": 30
     "run at ‹8:«30 a mile": 8
     "hourly": 60

@@ -112,6 +112,10 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
     nd_skip_hyphen(scan, &next);
     nd_dimension dimension = nd_dimension_of(last->unit);
     if (!dimension || dimension == ND_SHARE || dimension == ND_TEMPERATURE) return false;
+    /* In "40 calls an hour, 4 minutes each", the hour belongs to a rate. */
+    bool is_rate = nd_starts(scan, last->first, "an?") && !nd_follows(scan, last->first, "for|in|to|by|of|after") &&
+                   (nd_digit_count(scan, last->first - 1) || nd_digit_count(scan, last->first - 2));
+    if (comma && is_rate) return false;
     if (!read_term(scan, &next, dimension, term, &negative) || term->number.ordinal ||
         term->number.status != ND_VALUE_OK)
         return false;
