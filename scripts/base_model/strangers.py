@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from random import Random
 
+from needle.train.clauses import split_words
 from needle.train.examples import App, Tool
 
 CLOSEST = 6  # A stranger is drawn from among this many.
@@ -15,7 +15,7 @@ COMMONEST = 600  # A word that more tools have tells nothing.
 
 
 def _words(text: str) -> set[str]:
-    return {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", text)}
+    return {word.lower().removesuffix("s") for word in split_words(text)}
 
 
 class Strangers:

@@ -6,7 +6,7 @@ import re
 from random import Random
 
 from needle.train import edits
-from needle.train.examples import App, Example, Span
+from needle.train.examples import App, Example
 
 from .corpus_expand import choose
 
@@ -18,13 +18,9 @@ HESITATIONS = "<um|uh|uh|er|erm|like|you know|hmm|um,|uh...>"
 _WORD = re.compile(r"(?<!\S)[A-Za-z']+(?=\s|$)")
 
 
-def _spans(example: Example) -> list[Span]:
-    return [a.span for call in example.calls for a in call.arguments if a.span and not a.source]
-
-
 def _plain_words(example: Example) -> list[re.Match[str]]:
     """The words that are no part of an argument."""
-    spans = _spans(example)
+    spans = edits.spans_of(example)
     return [w for w in _WORD.finditer(example.text) if all(w.end() <= a or b <= w.start() for a, b in spans)]
 
 
@@ -54,7 +50,7 @@ def _corrected(example: Example, app: App, random: Random) -> Example:
 
 
 def _hesitant(example: Example, random: Random) -> Example:
-    starts = [word.start() for word in _plain_words(example)] + [start for start, _ in _spans(example)]
+    starts = [word.start() for word in _plain_words(example)] + [start for start, _ in edits.spans_of(example)]
     if not starts:
         return example
     at = random.choice(starts)

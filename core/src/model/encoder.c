@@ -5,8 +5,6 @@
 #define MAX_WIDTH 2048
 #define MAX_NAME 48
 
-_Static_assert(ND_RELATIONS == ND_RELATIONS, "the biases go to the kernels as they are");
-
 nd_matrix nd_load_matrix(nd_loader *loader, int rows, int columns, const char *name) {
     if (columns % ND_GROUP)
         nd_load_reject(loader, "\"%s\" has %d columns, not a multiple of %d", name, columns, ND_GROUP);

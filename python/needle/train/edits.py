@@ -68,6 +68,11 @@ def name_of(argument: Argument) -> str:
     return dotted(argument.path)
 
 
+def spans_of(example: Example) -> list[Span]:
+    """Where this turn's own words give an argument."""
+    return [a.span for call in example.calls for a in call.arguments if a.span and not a.source]
+
+
 def is_copied(example: Example, argument: Argument) -> bool:
     """Whether the value is the very words of this turn."""
     return not argument.source and argument.span is not None and example.text[slice(*argument.span)] == argument.value
@@ -120,7 +125,7 @@ def swap_values(example: Example, values: Values, random: Random, chance: float)
 def retype(example: Example, random: Random) -> Example:
     """Varies case and final punctuation, as speech recognisers and keyboards do."""
     text, draw = example.text, random.random()
-    ends = [a.span[1] for call in example.calls for a in call.arguments if a.span and not a.source]
+    ends = [end for _, end in spans_of(example)]
     recased = text.lower() if draw < 0.18 else text[:1].upper() + text[1:] if draw < 0.5 else text
     text = recased if len(recased) == len(text) else text
     if random.random() < 0.25 and len(text.rstrip(".?!")) >= max(ends, default=1):
