@@ -103,6 +103,7 @@ typedef struct {
     int count;
     nd_attending attending;
     const float *x;
+    void *rounded;
     float *y;
 } work;
 
@@ -127,14 +128,15 @@ static nd_encoder random_encoder(int depth) {
 static work random_work(nd_compute *compute, int depth, int count, int memory_count) {
     work w = {.compute = compute, .encoder = random_encoder(depth), .count = count};
     size_t x_size = (size_t)count * HIDDEN * sizeof(float);
-    size_t memory_size = nd_encoder_memory_size(&w.encoder, memory_count);
+    size_t memory_size = depth * nd_encoder_memory_size(&w.encoder, memory_count);
     float *x = random_floats((size_t)count * HIDDEN, 2);
     w.x = memcpy(nd_alloc(x_size), x, x_size); /* Aligned, as the encoder's own rows are. */
     w.y = nd_alloc(ND_MAX(x_size, DECODER_ROWS * sizeof(float)));
+    w.rounded = nd_alloc(count * nd_rounded_size(HEADS, WIDTH / HEADS));
     free(x);
     w.attending = (nd_attending){memset(nd_alloc(memory_size + 1), 0, memory_size), memory_count,
                                  random_relations((size_t)count * (count + memory_count)),
-                                 .biases = random_floats(HEADS * ND_RELATIONS, 1)};
+                                 .biases = random_floats(DEPTH * HEADS * ND_RELATIONS, 1)};
     return w;
 }
 
@@ -146,17 +148,18 @@ static void run_matmul(const void *input) {
 static void run_attention(const void *input) {
     const work *w = input;
     const nd_attending *a = &w->attending;
-    nd_attention attention = {HEADS,     WIDTH / HEADS, w->count,  a->memory_count, w->x,
-                              a->memory, a->relations,  a->biases, .output = w->y};
-    for (int layer = 0; layer < DEPTH; layer++)
-        if (!nd_attend(w->compute, &attention)) abort();
+    nd_attention attention = {HEADS,      WIDTH / HEADS, w->count,     a->memory_count,
+                              w->rounded, a->memory,     a->relations, .biases = a->biases};
+    for (int layer = 0; layer < DEPTH; layer++) {
+        nd_round_qkv(w->compute, HEADS, WIDTH / HEADS, w->x, w->count, w->rounded);
+        if (!nd_attend(w->compute, &attention, 0, w->count, w->y)) abort();
+    }
 }
 
 static void run_layers(const void *input) {
     const work *w = input;
     memcpy(w->y, w->x, (size_t)w->count * WIDTH * sizeof(float));
-    for (int layer = 0; layer < w->encoder.depth; layer++)
-        if (!nd_encoder_layer(&w->encoder, w->compute, layer, w->y, w->count, &w->attending)) abort();
+    if (!nd_encoder_layers(&w->encoder, w->compute, 0, w->encoder.depth, w->y, w->count, &w->attending)) abort();
 }
 
 static void report_matmuls(work w, double peak) {

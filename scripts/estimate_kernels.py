@@ -24,6 +24,8 @@ STEPS = {  # By the start of a function's name.
     "arrange": "quantize",
     "finish": "finish",
     "attend": "attend",
+    "round_heads": "attend",
+    "score": "attend",
     "add_norm": "norm",
 }
 PEAK = {  # Each set's instruction, and its multiply-adds.

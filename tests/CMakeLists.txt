@@ -25,7 +25,7 @@ function(needle_program name source)
 endfunction()
 
 set(test_turns_WRAPS nd_pairing_build nd_reader_gist nd_reader_read)
-set(test_memory_WRAPS ${test_turns_WRAPS} nd_alloc nd_free nd_arena_alloc nd_encoder_layer)
+set(test_memory_WRAPS ${test_turns_WRAPS} nd_alloc nd_free nd_arena_alloc nd_encoder_layers)
 set(test_files_WRAPS nd_reader_encode)
 
 file(GLOB sources CONFIGURE_DEPENDS core/test_*.c)

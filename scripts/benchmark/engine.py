@@ -9,8 +9,9 @@ import re
 import shutil
 import statistics
 import time
+from concurrent.futures import ThreadPoolExecutor
 
-from needle import _native
+from needle import Needle, _native
 from needle._handles import sized
 from scripts.benchmark import workloads
 from scripts.benchmark.figures import Figure, Table
@@ -38,9 +39,24 @@ def kernel(bench: Bench) -> Table:
 
 def threads(bench: Bench) -> Table:
     tools, facts = FIVE_TOOLS.tools, FIVE_TOOLS.system
-    with bench.agent(tools, facts) as alone, bench.agent(tools, facts, threads=2) as paired:
-        wall = dataclasses.replace(bench, clock="wall")
-        one, two = wall.interleave(25, answering(alone, REQUESTS), answering(paired, REQUESTS))
+    with (
+        bench.agent(tools, facts) as alone,
+        bench.agent(tools, facts) as other,
+        bench.agent(tools, facts, threads=2) as paired,
+        ThreadPoolExecutor(1) as pool,
+    ):
+
+        def answer_all(agent: Needle) -> None:
+            for request in REQUESTS:
+                answer(agent, request)
+
+        def side_by_side() -> None:
+            theirs = pool.submit(answer_all, other)
+            answer_all(alone)
+            theirs.result()
+
+        sides = answering(alone, REQUESTS), answering(paired, REQUESTS), [lambda: answer_all(alone)], [side_by_side]
+        one, two, one_agent, two_agents = dataclasses.replace(bench, clock="wall").interleave(40, *sides)
         used = waited = 0.0
         for request in REQUESTS:
             answer(paired, request)
@@ -50,6 +66,7 @@ def threads(bench: Bench) -> Table:
     return {
         "One thread": {"Figure": Figure(one, "ms")},
         "Two threads": {"Figure": Figure(two, "ms"), "Speed-up": Figure(one / two, "×", at_least=1.6)},
+        "Two agents at once, sharing nothing": {"Speed-up": Figure(2 * one_agent / two_agents, "×")},
         "Use of a core between requests": {"Figure": Figure(100 * used / waited, "%", at_most=1)},
     }
 

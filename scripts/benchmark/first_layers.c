@@ -6,7 +6,5 @@ bool first_layers(needle_agent *agent, int depth, int width, int hidden, const i
     const nd_encoder *encoder = &agent->model->reader.encoder;
     if (encoder->depth < depth || encoder->width != width || encoder->hidden != hidden) return false;
     nd_encoder_embed(encoder, agent->compute, ids, count, states);
-    for (int layer = 0; layer < depth; layer++)
-        if (!nd_encoder_layer(encoder, agent->compute, layer, states, count, NULL)) return false;
-    return true;
+    return nd_encoder_layers(encoder, agent->compute, 0, depth, states, count, NULL);
 }

@@ -5,7 +5,7 @@
 #include "model/encoder.h"
 
 /* Of every result below. It is the same under each compiler and architecture, and changes only with the arithmetic. */
-#define DIGEST 0x18C212E8u
+#define DIGEST 0x2E757774u
 
 enum { WIDTH = 128, HIDDEN = 192, DEPTH = 2, VOCABULARY = 50, POSITIONS = 512 };
 
@@ -189,12 +189,12 @@ static float *encode(const nd_encoder *encoder, nd_compute *compute, const pair 
     float *x = malloc((p->count + p->memory_count) * WIDTH * sizeof(float)), *tool = x + p->count * WIDTH;
     void *memory = malloc(nd_encoder_memory_size(encoder, p->memory_count) + 1);
     nd_encoder_embed(encoder, compute, p->ids + p->count, p->memory_count, tool);
-    CHECK(nd_encoder_layer(encoder, compute, 0, tool, p->memory_count, NULL));
-    CHECK(nd_encoder_layer(encoder, compute, 1, tool, p->memory_count, &(nd_attending){.keep = memory}));
+    CHECK(nd_encoder_layers(encoder, compute, 0, 1, tool, p->memory_count, NULL));
+    CHECK(nd_encoder_layers(encoder, compute, 1, 2, tool, p->memory_count, &(nd_attending){.keep = memory}));
     nd_encoder_embed(encoder, compute, p->ids, p->count, x);
-    CHECK(nd_encoder_layer(encoder, compute, 0, x, p->count, NULL));
-    CHECK(nd_encoder_layer(encoder, compute, 1, x, p->count,
-                           &(nd_attending){memory, p->memory_count, p->relations, .biases = p->biases}));
+    CHECK(nd_encoder_layers(encoder, compute, 0, 1, x, p->count, NULL));
+    CHECK(nd_encoder_layers(encoder, compute, 1, 2, x, p->count,
+                            &(nd_attending){memory, p->memory_count, p->relations, .biases = p->biases}));
     nd_compute_rest(compute);
     free(memory);
     return x;

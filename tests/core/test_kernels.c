@@ -10,7 +10,7 @@
 #include "kernels/pool.h"
 
 /* Of every result below. It is the same under each compiler and architecture, and changes only with the arithmetic. */
-#define DIGEST 0x40DDDA56u
+#define DIGEST 0x3E20C4E3u
 
 static nd_compute *computes[MOST_COMPUTES];
 static uint32_t digest;
@@ -202,21 +202,27 @@ static void test_exp_and_log(void) {
 
 /* ---- Attention ---- */
 
-/* Writes the output, and after it the kept keys and values. */
+/* Takes floats in place of `rounded`. Writes the output, in two runs, and after it the kept keys and values. */
 static void attend(nd_compute *compute, const void *input, void *result) {
-    nd_attention attention = *(const nd_attention *)input;
-    attention.output = result;
-    attention.keep = attention.output + attention.count * attention.heads * attention.head_size;
-    CHECK(nd_attend(compute, &attention));
+    nd_attention a = *(const nd_attention *)input;
+    int width = a.heads * a.head_size, split = a.count > 17 ? a.count / 3 : 0;
+    void *rounded = malloc(a.count * nd_rounded_size(a.heads, a.head_size) + 1);
+    nd_round_qkv(compute, a.heads, a.head_size, a.rounded, a.count, rounded);
+    float *output = result;
+    a.rounded = rounded;
+    a.keep = output + a.count * width;
+    CHECK(nd_attend(compute, &a, split, a.count - split, output + split * width));
+    CHECK(nd_attend(compute, &a, 0, split, output));
+    free(rounded);
 }
 
-/* In `a->qkv`, the memory's tokens follow the sequence's. */
+/* In the floats, the memory's tokens follow the sequence's. */
 static void expect_attention(const nd_attention *a, double *output) {
     int size = a->head_size, width = a->heads * size, keys = a->count + a->memory_count;
     double *scores = malloc(keys * sizeof(double));
     for (int token = 0; token < a->count; token++)
         for (int head = 0; head < a->heads; head++, output += size) {
-            const float *qkv = a->qkv + head * size;
+            const float *qkv = (const float *)a->rounded + head * size;
             double top = -INFINITY, sum = 0;
             for (int key = 0; key < keys; key++) {
                 scores[key] = a->relations ? a->biases[head * ND_RELATIONS + a->relations[token * keys + key]] : 0;
@@ -235,19 +241,19 @@ static void expect_attention(const nd_attention *a, double *output) {
 
 static void check_attention(int heads, int size, int count, int memory_count, bool related, float spread) {
     int width = heads * size, keys = count + memory_count;
-    /* Keys and values that int8 holds exactly, so that the tolerance can be tight. */
-    float *qkv = random_floats((size_t)keys * 3 * width, spread), *biases = random_floats(heads * ND_RELATIONS, 3);
+    /* Numbers that int8 holds exactly, so that the tolerance can be tight. */
+    float *qkv = malloc((size_t)keys * 3 * width * sizeof(float)), *biases = random_floats(heads * ND_RELATIONS, 3);
     for (int i = 0; i < keys * 3 * width; i += size) {
-        if (i / width % 3 == 0) continue;
-        float unit = (float)(1 + random_below(8)) / 512;
+        float unit = (float)(1 + random_below(8)) / 512 * (i / width % 3 ? 1 : spread);
         for (int j = 0; j < size; j++) qkv[i + j] = unit * (float)((int)random_below(255) - 127);
         qkv[i + random_below(size)] = -127 * unit;
     }
     uint8_t *relations = random_relations((size_t)count * keys);
-    void *memory = malloc(nd_attention_memory_size(heads, size, memory_count) + 1);
-    float *unused = malloc(memory_count * width * sizeof(float) + 1);
-    nd_attention a = {heads, size, memory_count, .qkv = qkv + count * 3 * width, .keep = memory, .output = unused};
-    CHECK(nd_attend(computes[1], &a));
+    float *earlier =
+        malloc(memory_count * width * sizeof(float) + nd_attention_memory_size(heads, size, memory_count) + 1);
+    nd_attention a = {heads, size, memory_count, .rounded = qkv + count * 3 * width};
+    attend(computes[1], &a, earlier);
+    const void *memory = earlier + memory_count * width;
 
     a = (nd_attention){heads, size, count, memory_count, qkv, memory, related ? relations : NULL, .biases = biases};
     char what[64];
@@ -259,7 +265,7 @@ static void check_attention(int heads, int size, int count, int memory_count, bo
     expect_attention(&a, expected);
     double error = relative_error(output, expected, (size_t)count * width);
     CHECK_THAT(error < 1e-4, "%s is off by %g", what, error);
-    free(qkv), free(biases), free(relations), free(memory), free(unused), free(output), free(expected);
+    free(qkv), free(biases), free(relations), free(earlier), free(output), free(expected);
 }
 
 static void test_attention(void) {

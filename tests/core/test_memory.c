@@ -28,7 +28,7 @@ static bool strikes(bool piece) {
 __typeof__(nd_alloc) __real_nd_alloc, __wrap_nd_alloc;
 __typeof__(nd_free) __real_nd_free, __wrap_nd_free;
 __typeof__(nd_arena_alloc) __real_nd_arena_alloc, __wrap_nd_arena_alloc;
-__typeof__(nd_encoder_layer) __real_nd_encoder_layer, __wrap_nd_encoder_layer;
+__typeof__(nd_encoder_layers) __real_nd_encoder_layers, __wrap_nd_encoder_layers;
 
 enum { PREFIX = 64 }; /* Holds the size, and keeps the alignment. */
 
@@ -56,9 +56,9 @@ void *__wrap_nd_arena_alloc(nd_arena *arena, size_t count, size_t size) {
 }
 
 /* A layer takes no pieces, and most of the time. */
-bool __wrap_nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer, float *x, int count,
-                             const nd_attending *attending) {
-    return heap.kind == ONE_PIECE || __real_nd_encoder_layer(encoder, compute, layer, x, count, attending);
+bool __wrap_nd_encoder_layers(const nd_encoder *encoder, nd_compute *compute, int first, int end, float *x, int count,
+                              const nd_attending *attending) {
+    return heap.kind == ONE_PIECE || __real_nd_encoder_layers(encoder, compute, first, end, x, count, attending);
 }
 
 /* ---- Conversations ---- */

@@ -232,6 +232,28 @@ DOTPROD void nd_multiply_dotprod(const uint8_t *quants, const uint16_t *scales, 
     MULTIPLY_TILE(DOT_UNPACK, DOT_SCALES, DOT_MULTIPLY, "4, 2, 1", block->count);
 }
 
+/* A strip's keys lie as a tile's weights do: each register holds four columns of four of them. */
+#define SCORE_COLUMNS(lane)                                                                                            \
+    ND_UNROLL for (int part = 0; part < 4; part++) {                                                                   \
+        int8x16_t four = vld1q_s8(keys + 64 * (lane) + 16 * part);                                                     \
+        ND_UNROLL for (int query = 0; query < ND_SCORED; query++) __asm__(                                             \
+            "sdot %0.4s, %1.16b, %2.4b[" #lane "]" : "+w"(sums[query][part]) : "w"(four), "w"(x[query]));              \
+    }
+
+DOTPROD void nd_score_dotprod(const int8_t *queries, const uint8_t *strips, int count, int size, float *dots,
+                              int stride) {
+    for (; count; count--, strips += nd_strip_size(size), dots += stride) {
+        const int8_t *keys = ((const nd_strip *)strips)->quants;
+        int32x4_t sums[ND_SCORED][4] = {0};
+        for (int i = 0; i < size; i += 16, keys += 16 * ND_STRIP) {
+            int8x16_t x[ND_SCORED];
+            ND_UNROLL for (int query = 0; query < ND_SCORED; query++) x[query] = vld1q_s8(queries + query * size + i);
+            SCORE_COLUMNS(0) SCORE_COLUMNS(1) SCORE_COLUMNS(2) SCORE_COLUMNS(3)
+        }
+        ND_UNROLL for (int i = 0; i < 4 * ND_SCORED; i++) vst1q_f32(dots + 4 * i, vcvtq_f32_s32(sums[i / 4][i % 4]));
+    }
+}
+
 /* Each 16 columns of a pair of tokens become two operands: the columns that low nibbles hold, and the rest. A lone
  * token is left to sdot. */
 void nd_arrange_i8mm(const nd_block *block, int first, int last) {

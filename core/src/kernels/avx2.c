@@ -156,5 +156,5 @@ TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const
     }
 }
 
-const nd_set nd_set_avx2 = {"avx2", ND_HAS_AVX2, &steps, arrange, multiply};
+const nd_set nd_set_avx2 = {"avx2", ND_HAS_AVX2, &steps, arrange, multiply, NULL};
 #endif

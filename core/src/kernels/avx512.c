@@ -64,7 +64,7 @@ INLINE floats load_scales(const uint16_t *halves) {
 }
 
 INLINE void multiply_tokens(const __m512i weights[16], floats scale, cursor *at, int count) {
-    __m512i products[8];
+    __m512i products[11];
     EACH(token, count) products[token] = _mm512_set1_epi32(at->offsets[token]);
     EACH(i, 16)
     EACH(token, count) products[token] = add_dots(products[token], weights[i], at->x + token * ND_GROUP + 4 * i);
@@ -106,12 +106,51 @@ TARGET static void multiply(const uint8_t *quants, const uint16_t *scales, const
         EACH(i, 16) __asm__("" : "+v"(weights[i])); /* Or GCC keeps a second copy of each, on the stack. */
         floats scale = load_scales(scales);
         cursor at = start_group(&b, group, sums);
-        while (at.left >= 8) multiply_tokens(weights, scale, &at, 8);
-        if (at.left >= 4) multiply_tokens(weights, scale, &at, 4);
-        if (at.left >= 2) multiply_tokens(weights, scale, &at, 2);
-        if (at.left) multiply_tokens(weights, scale, &at, 1);
+        /* A pass of fewer than four tokens would wait on its own sums, so the last pass takes those too. */
+        while (at.left >= 12) multiply_tokens(weights, scale, &at, 8);
+#define LAST_PASS(count)                                                                                               \
+    case count: multiply_tokens(weights, scale, &at, count); break
+        switch (at.left) {
+            LAST_PASS(2);
+            LAST_PASS(3);
+            LAST_PASS(4);
+            LAST_PASS(5);
+            LAST_PASS(6);
+            LAST_PASS(7);
+            LAST_PASS(8);
+            LAST_PASS(9);
+            LAST_PASS(10);
+            LAST_PASS(11);
+        }
     }
 }
 
-const nd_set nd_set_avx512_vnni = {"avx512-vnni", ND_HAS_AVX512_VNNI, &steps, arrange, multiply};
+/* Keys go in as k + 128, and each sum starts at -128 times its query's bytes. */
+INLINE void score_strips(const int8_t *queries, const uint8_t *strips, int count, int size, float *dots, int stride) {
+    __m512i starts[ND_SCORED];
+    EACH(query, ND_SCORED) {
+        __m512i bytes = _mm512_maskz_loadu_epi32((__mmask16)((1u << size / 4) - 1), queries + query * size);
+        __m512i sums = _mm512_dpbusd_epi32(_mm512_setzero_si512(), _mm512_set1_epi8(-128), bytes);
+        starts[query] = _mm512_set1_epi32(-_mm512_reduce_add_epi32(sums));
+    }
+    for (; count; count--, strips += nd_strip_size(size), dots += stride) {
+        __m512i sums[ND_SCORED];
+        EACH(query, ND_SCORED) sums[query] = starts[query];
+        EACH(i, size / 4) {
+            __m512i keys = (__m512i)((bits)load(((const nd_strip *)strips)->quants + 64 * i) ^ 0x80808080);
+            EACH(query, ND_SCORED) sums[query] = add_dots(sums[query], keys, queries + query * size + 4 * i);
+        }
+        EACH(query, ND_SCORED) store(dots + query * ND_STRIP, to_floats((ints)sums[query]));
+    }
+}
+
+TARGET static void score_vnni(const int8_t *queries, const uint8_t *strips, int count, int size, float *dots,
+                              int stride) {
+    if (size == 32)
+        score_strips(queries, strips, count, 32, dots, stride);
+    else
+        score_strips(queries, strips, count, 64, dots, stride);
+}
+
+const nd_set nd_set_avx512_vnni = {"avx512-vnni", ND_HAS_AVX512_VNNI, &steps, arrange, multiply, score_vnni};
 #endif

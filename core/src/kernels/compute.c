@@ -4,6 +4,9 @@
 #include "base/platform.h"
 #include "kernels/engine.h"
 
+#define PACE_STEP 1.02f
+#define MOST_PACE 4.0f
+
 const char *nd_kernels_available(int index) {
     const nd_set *set = nd_set_available(index);
     return set ? set->name : NULL;
@@ -37,7 +40,7 @@ needle_status nd_compute_create(nd_str kernels, int threads, nd_compute **comput
         nd_free(created);
         return nd_fail(error, NEEDLE_OUT_OF_MEMORY, "out of memory");
     }
-    *created = (nd_compute){.set = set, .pool = pool, .threads = threads, .solos = created + 1};
+    *created = (nd_compute){.set = set, .pool = pool, .threads = threads, .pace = 1, .solos = created + 1};
     for (int i = 0; i < threads; i++) created->solos[i] = (nd_compute){.set = set, .threads = 1};
     *compute = created;
     return NEEDLE_OK;
@@ -77,12 +80,12 @@ typedef struct {
     nd_token_work *work;
     const void *job;
     int count, runs;
+    int own; /* Tokens in the first run, which is the caller's. */
     atomic_bool *failed;
 } sharing;
 
-/* The kernels take tokens in pairs. */
 static int run_start(const sharing *s, int run) {
-    return ND_MIN((int)((int64_t)((s->count + 1) / 2) * run / s->runs) * 2, s->count);
+    return run ? s->own + (int)((int64_t)(s->count - s->own) * (run - 1) / (s->runs - 1)) : 0;
 }
 
 static void work_on_run(const void *job, int run, int thread) {
@@ -91,12 +94,17 @@ static void work_on_run(const void *job, int run, int thread) {
     if (!s->work(s->job, &s->solos[thread], first, run_start(s, run + 1) - first)) atomic_store(s->failed, true);
 }
 
+/* Cores differ in speed, so the caller's run grows while it ends first, and shrinks while it ends last. */
 bool nd_share_tokens(nd_compute *compute, nd_token_work *work, const void *job, int count) {
     enum { SHORTEST_RUN = 4 }; /* Each run unpacks all the weights for itself. */
-    int threads = ND_MAX(1, ND_MIN(compute->threads, count / SHORTEST_RUN)), round = threads * ND_BLOCK;
+    int runs = ND_MIN(compute->threads, count / SHORTEST_RUN);
+    if (runs < 2) return work(job, compute->solos, 0, count);
+    int own = (int)((float)count * compute->pace / (compute->pace + (float)(runs - 1)) + 0.5f);
     atomic_bool failed = false;
-    sharing s = {compute->solos, work, job, count, (count + round - 1) / round * threads, &failed};
-    nd_pool_run(compute->pool, work_on_run, &s, s.runs);
+    sharing s = {compute->solos, work, job, count, runs, ND_MAX(own, 1), &failed};
+    bool ahead = nd_pool_run(compute->pool, work_on_run, &s, runs);
+    compute->pace =
+        ahead ? ND_MIN(compute->pace * PACE_STEP, MOST_PACE) : ND_MAX(compute->pace / PACE_STEP, 1 / MOST_PACE);
     return !atomic_load(&failed);
 }
 

@@ -41,7 +41,7 @@ float *nd_compute_scratch(nd_compute *compute, size_t floats);
 /* Work on tokens [first, first + count) that needs no others. False if memory ran out. */
 typedef bool nd_token_work(const void *job, nd_compute *compute, int first, int count);
 
-/* Shares `count` tokens among the threads, in runs that fit the cache. A run's intermediate results stay with its core,
+/* Shares `count` tokens among the threads. A run's intermediate results stay with its core,
  * where sharing each product would pass them all between cores. False if memory ran out. */
 bool nd_share_tokens(nd_compute *compute, nd_token_work *work, const void *job, int count);
 
@@ -59,23 +59,29 @@ void nd_add_norm(const nd_compute *compute, float *x, const float *addend, const
 
 #define ND_RELATIONS 16
 
-/* Unmasked attention of a sequence to itself and to a memory. Keys and values are rounded to int8. */
+/* The bytes that a token's query, key and value take once they are rounded to int8: a multiple of 64. */
+size_t nd_rounded_size(int heads, int head_size);
+
+/* qkv: [count][3][heads][head_size]. `rounded` is aligned to 4 bytes. */
+void nd_round_qkv(const nd_compute *compute, int heads, int head_size, const float *qkv, int count, void *rounded);
+
+/* Unmasked attention of a sequence to itself and to a memory. */
 typedef struct {
     int heads, head_size; /* 32 or 64 */
     int count, memory_count;
-    const float *qkv;         /* [count][3][heads][head_size] */
-    const void *memory;       /* What another call kept, of `memory_count` tokens. */
+    const void *rounded;      /* From nd_round_qkv. */
+    const void *memory;       /* What another attention kept, of `memory_count` tokens. */
     const uint8_t *relations; /* [count][count + memory_count], each below ND_RELATIONS; or null. */
     const float *biases;      /* [heads][ND_RELATIONS] */
     void *keep;               /* Receives the keys and values, or null. Aligned to 4 bytes, as is `memory`. */
-    float *output;            /* [count][heads][head_size] */
 } nd_attention;
 
 /* The bytes that `keep` receives: a multiple of 64. */
 size_t nd_attention_memory_size(int heads, int head_size, int count);
 
-/* False if memory ran out. */
-bool nd_attend(nd_compute *compute, const nd_attention *attention);
+/* Attends from tokens [first, first + count), on the caller's thread. output: [count][heads][head_size]. `keep` is
+ * written by the call that has token 0. False if memory ran out. */
+bool nd_attend(nd_compute *compute, const nd_attention *attention, int first, int count, float *output);
 
 /* One row of a matrix, as floats. */
 void nd_matrix_row(const nd_matrix *matrix, int row, float *out);

@@ -14,6 +14,7 @@ struct nd_compute {
     const nd_set *set;
     nd_pool *pool;
     int threads;
+    float pace;        /* How many tokens the caller's thread takes for each that a worker does. */
     nd_room work;      /* For one nd_matmul or nd_attend. */
     nd_room scratch;   /* The caller's. */
     nd_compute *solos; /* One for each thread, with no pool: nd_share_tokens lends them. */

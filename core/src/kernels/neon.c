@@ -183,10 +183,12 @@ static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_blo
         }
 }
 
-const nd_set nd_set_neon = {"neon", 0, &steps, NULL, multiply};
+const nd_set nd_set_neon = {"neon", 0, &steps, NULL, multiply, NULL};
 
 #if ND_ARM64
-const nd_set nd_set_neon_dotprod = {"neon-dotprod", ND_HAS_DOTPROD, &steps, NULL, nd_multiply_dotprod};
-const nd_set nd_set_neon_i8mm = {"neon-i8mm", ND_HAS_DOTPROD | ND_HAS_I8MM, &steps, nd_arrange_i8mm, nd_multiply_i8mm};
+const nd_set nd_set_neon_dotprod = {"neon-dotprod", ND_HAS_DOTPROD,      &steps,
+                                    NULL,           nd_multiply_dotprod, nd_score_dotprod};
+const nd_set nd_set_neon_i8mm = {
+    "neon-i8mm", ND_HAS_DOTPROD | ND_HAS_I8MM, &steps, nd_arrange_i8mm, nd_multiply_i8mm, nd_score_dotprod};
 #endif
 #endif

@@ -43,7 +43,7 @@ static void relax(void) {
 #endif
 }
 
-static void run_tasks(nd_pool *pool, int thread) {
+static int run_tasks(nd_pool *pool, int thread) {
     int left = atomic_load(&pool->unclaimed), done = 0;
     while (left > 0) {
         if (!atomic_compare_exchange_weak(&pool->unclaimed, &left, left - 1)) continue;
@@ -52,6 +52,7 @@ static void run_tasks(nd_pool *pool, int thread) {
         left = atomic_load(&pool->unclaimed);
     }
     if (done) atomic_fetch_sub(&pool->unfinished, done);
+    return done;
 }
 
 /* False if no task came in time. */
@@ -129,10 +130,10 @@ void nd_pool_free(nd_pool *pool) {
     nd_free(pool);
 }
 
-void nd_pool_run(nd_pool *pool, nd_task *task, const void *job, int count) {
+bool nd_pool_run(nd_pool *pool, nd_task *task, const void *job, int count) {
     if (count == 1 || !pool || pool->worker_count == 0) {
         for (int i = 0; i < count; i++) task(job, i, 0);
-        return;
+        return true;
     }
     pool->task = task;
     pool->job = job;
@@ -143,12 +144,13 @@ void nd_pool_run(nd_pool *pool, nd_task *task, const void *job, int count) {
     atomic_store(&pool->unclaimed, count);
     if (atomic_load(&pool->sleepers) > 0 && pool->process == getpid()) wake_workers(pool, false);
 
-    run_tasks(pool, 0);
+    bool ahead = run_tasks(pool, 0) > 1 || atomic_load(&pool->unfinished) > 0;
     /* A long wait means that a worker lost its core, perhaps to this thread. */
     for (unsigned spin = 1; atomic_load(&pool->unfinished) > 0; spin++) {
         relax();
         if (spin % (16 * SPINS_PER_CHECK) == 0) sched_yield();
     }
+    return ahead;
 }
 
 void nd_pool_rest(nd_pool *pool) {

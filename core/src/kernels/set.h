@@ -55,18 +55,27 @@ static inline size_t nd_strip_size(int head_size) {
     return sizeof(nd_strip) + 2 * ND_STRIP * (size_t)head_size;
 }
 
+#define ND_SCORED 4 /* Queries that nd_score takes at once. */
+
+/* The exact products of ND_SCORED int8 queries, `size` bytes each, with the keys of `strip_count` strips. Those of a
+ * strip are written as [ND_SCORED][ND_STRIP] floats, `stride` floats after the last strip's. */
+typedef void nd_score(const int8_t *queries, const uint8_t *strips, int strip_count, int size, float *dots, int stride);
+
 /* One head's share of an nd_attention. Its keys are the sequence's own and then the memory's, each in whole strips. */
 typedef struct {
-    int size, count, memory_count;
-    int width;        /* Of all heads together. */
-    const float *qkv; /* At this head's first column, as is `output`. */
-    float *output;
+    int size, heads, count, memory_count;
+    int first, end;           /* The tokens to attend from. */
+    const int8_t *bytes;      /* This head's query for token 0, as nd_round_qkv left it, */
+    const float *scales;      /* and its scale. */
+    size_t stride;            /* Bytes from one token to the next. */
+    float *output;            /* At this head's first column, for token `first`. */
     uint8_t *own;             /* Strips, to be written. */
     const uint8_t *memory;    /* Strips. */
     const float *mask;        /* [keys], added to the scores. */
-    const uint8_t *relations; /* [count][keys], or null. */
+    const uint8_t *relations; /* [end - first][keys], or null. */
     const float *biases;      /* [ND_RELATIONS] */
     float *scratch;           /* nd_head_scratch floats. */
+    nd_score *score;          /* The set's. */
 } nd_head;
 
 static inline size_t nd_head_scratch(int head_size, int keys) {
@@ -104,6 +113,8 @@ typedef struct {
                    size_t stride);
     void (*add_norm)(float *x, const float *addend, const float *gain, const float *bias, int width);
     float (*dot)(const float *a, const float *b, int length);
+    /* Rounds `count` vectors of `size`, each to its own scale. */
+    void (*round_heads)(const float *x, int count, int size, int8_t *bytes, float *scales);
     void (*attend)(const nd_head *head);
     const nd_causal_steps *causal; /* Null with NEEDLE_NO_GENERATOR. */
 } nd_steps;
@@ -119,6 +130,7 @@ typedef struct {
     /* One tile of weights by a block. For each group in order, sums[token][row] += the exact integer product * the
      * row's scale, rounding twice. sums: [stride][ND_TILE], at first zeros. */
     void (*multiply)(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums);
+    nd_score *score; /* Null without an instruction for it: floats then give the same bits. */
 } nd_set;
 
 extern const nd_set nd_set_reference, nd_set_avx2, nd_set_avx512_vnni, nd_set_neon, nd_set_neon_dotprod,

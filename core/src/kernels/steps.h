@@ -102,13 +102,13 @@ TARGET static void add_norm(float *x, const float *addend, const float *gain, co
 }
 
 /* ---- Attention ----
- * Keys and values are int8, and queries and probabilities are cut to 16 significant bits. Every product is then exact
+ * Queries, keys and values are int8, and probabilities are cut to 16 significant bits. Every product is then exact
  * in a float, so a fused multiply-add gives the same bits as a multiply and an add. */
 
 /* A head's keys and values as floats, laid out for multiply_strips. */
 typedef struct {
     int count;                        /* With padding. */
-    float *keys;                      /* [count / ND_STRIP][head size][ND_STRIP] */
+    float *keys;                      /* [count / ND_STRIP][head size][ND_STRIP], unless the set can `score` */
     float *values;                    /* [head size / ND_STRIP][count][ND_STRIP] */
     float *key_scales, *value_scales; /* [count] */
 } context;
@@ -128,40 +128,61 @@ INLINE floats power_of_two(floats x) {
     return (floats)((bits)power + ((bits)rounded << 23));
 }
 
-INLINE void keep_tokens(const nd_head *head, int size) {
+INLINE void round_each(const float *x, int count, int size, int8_t *bytes, float *scales) {
+    for (int i = 0; i < count; i++, x += size, bytes += size) {
+        float range = range_of(x, size);
+        round_to_bytes(bytes, x, size, range);
+        scales[i] = scale_of(range);
+    }
+}
+
+TARGET static void round_heads(const float *x, int count, int size, int8_t *bytes, float *scales) {
+    if (size == 32)
+        round_each(x, count, 32, bytes, scales);
+    else
+        round_each(x, count, 64, bytes, scales);
+}
+
+enum { QUERY, KEY, VALUE };
+
+INLINE const int8_t *bytes_of(const nd_head *head, int token, int which) {
+    return head->bytes + token * head->stride + which * head->heads * head->size;
+}
+
+INLINE float scale_at(const nd_head *head, int token, int which) {
+    return head->scales[token * (head->stride / sizeof(float)) + which * head->heads];
+}
+
+INLINE void keep_tokens(const nd_head *given, int size) {
+    const nd_head head = *given; /* A copy, which no store can change. */
     size_t strip_size = nd_strip_size(size);
-    if (head->count % ND_STRIP) memset(head->own + head->count / ND_STRIP * strip_size, 0, strip_size);
-    for (int token = 0; token < head->count; token++) {
-        nd_strip *strip = (nd_strip *)(head->own + token / ND_STRIP * strip_size);
+    if (head.count % ND_STRIP) memset(head.own + head.count / ND_STRIP * strip_size, 0, strip_size);
+    for (unsigned token = 0; token < (unsigned)head.count; token++) {
+        nd_strip *strip = (nd_strip *)(head.own + token / ND_STRIP * strip_size);
         int place = token % ND_STRIP;
-        const float *key = head->qkv + ((size_t)token * 3 + 1) * head->width, *value = key + head->width;
-        float key_range = range_of(key, size), value_range = range_of(value, size);
-        int8_t bytes[ND_MAX_HEAD_SIZE];
-        round_to_bytes(bytes, key, size, key_range);
-        EACH(i, size / 4) memcpy(strip->quants + (i * ND_STRIP + place) * 4, bytes + i * 4, 4);
-        round_to_bytes(strip->quants + (ND_STRIP + place) * size, value, size, value_range);
-        strip->key_scales[place] = scale_of(key_range);
-        strip->value_scales[place] = scale_of(value_range);
+        EACH(i, size / 4) memcpy(strip->quants + (i * ND_STRIP + place) * 4, bytes_of(&head, token, KEY) + i * 4, 4);
+        memcpy(strip->quants + (ND_STRIP + place) * size, bytes_of(&head, token, VALUE), size);
+        strip->key_scales[place] = scale_at(&head, token, KEY);
+        strip->value_scales[place] = scale_at(&head, token, VALUE);
     }
 }
 
 /* Puts the strips of `count` tokens into the context, from key `first` on. */
-INLINE void expand(const context *context, int first, const uint8_t *strips, int count, int size) {
+INLINE void expand(const context *context, int first, const uint8_t *strips, int count, int size, bool with_keys) {
     size_t value_stride = (size_t)context->count * ND_STRIP;
     for (int start = first; start < first + count; start += ND_STRIP, strips += nd_strip_size(size)) {
         const nd_strip *strip = (const nd_strip *)strips;
         memcpy(context->key_scales + start, strip->key_scales, sizeof strip->key_scales);
         memcpy(context->value_scales + start, strip->value_scales, sizeof strip->value_scales);
-        const int8_t *quants = strip->quants;
         float *keys = context->keys + (size_t)start * size, *values = context->values + (size_t)start * ND_STRIP;
-        for (int i = 0; i < size; i += 4, quants += 4 * ND_STRIP) EACH(part, PARTS) {
-                bits four = (bits)load(quants + part * LANES * 4);
+        for (int i = 0; i < size && with_keys; i += 4) EACH(part, PARTS) {
+                bits four = (bits)load(strip->quants + i * ND_STRIP + part * LANES * 4);
                 EACH(j, 4)
                 store(keys + (i + j) * ND_STRIP + part * LANES, to_floats((ints)(four << (24 - 8 * j)) >> 24));
             }
         for (int place = 0; place < ND_STRIP; place++, values += ND_STRIP) EACH(i, size / ND_STRIP) {
                 ints wide[PARTS];
-                widen(quants + place * size + i * ND_STRIP, wide);
+                widen(strip->quants + (ND_STRIP + place) * size + i * ND_STRIP, wide);
                 EACH(part, PARTS) store(values + i * value_stride + part * LANES, to_floats(wide[part]));
             }
     }
@@ -183,43 +204,58 @@ INLINE void clear(floats sums[QUERIES][PARTS], int queries) {
     EACH(query, queries) EACH(part, PARTS) sums[query][part] = splat(0.0f);
 }
 
-/* The last token stands in for those past the end, whose results are dropped. */
+/* The products of some queries' bytes with every key's. The last token stands in for those past the end, whose results
+ * are dropped. */
 INLINE void score(const nd_head *head, const context *context, int first, int queries, panel *scores) {
-    int size = head->size;
-    float factor = 1.0f / __builtin_sqrtf((float)size);
-    panel scaled[ND_MAX_HEAD_SIZE / ND_STRIP];
-    for (int query = 0; query < queries; query++) {
-        const float *from = head->qkv + (size_t)ND_MIN(first + query, head->count - 1) * 3 * head->width;
-        for (int i = 0; i < size / ND_STRIP; i++, from += ND_STRIP) {
-            EACH(part, PARTS)
-            store(scaled[i][query] + part * LANES, cut_to_16_bits(load(from + part * LANES) * factor));
+    int size = head->size, own = nd_whole_strips(head->count) / ND_STRIP, strips = context->count / ND_STRIP;
+    if (QUERIES >= ND_SCORED && head->score) {
+        for (int at = 0; at < queries; at += ND_SCORED) {
+            int8_t bytes[ND_SCORED * ND_MAX_HEAD_SIZE];
+            for (int i = 0; i < size; i += 32) EACH(query, ND_SCORED) {
+                    const int8_t *from = bytes_of(head, ND_MIN(first + at + query, head->end - 1), QUERY);
+                    memcpy(bytes + query * size + i, from + i, 32);
+                }
+            head->score(bytes, head->own, own, size, scores[0][at], QUERIES * ND_STRIP);
+            if (strips > own) head->score(bytes, head->memory, strips - own, size, scores[own][at], QUERIES * ND_STRIP);
         }
+        return;
     }
-    for (int key = 0; key < context->count; key += ND_STRIP, scores++) {
+    panel wide[ND_MAX_HEAD_SIZE / ND_STRIP];
+    for (int query = 0; query < queries; query++)
+        for (int i = 0; i < size; i += ND_STRIP) {
+            ints values[PARTS];
+            widen(bytes_of(head, ND_MIN(first + query, head->end - 1), QUERY) + i, values);
+            EACH(part, PARTS) store(wide[i / ND_STRIP][query] + part * LANES, to_floats(values[part]));
+        }
+    for (int strip = 0; strip < strips; strip++) {
         floats sums[QUERIES][PARTS];
         clear(sums, queries);
-        multiply_strips(scaled, context->keys + (size_t)key * size, size, queries, sums);
-        EACH(part, PARTS) {
-            floats scale = load(context->key_scales + key + part * LANES), mask = load(head->mask + key + part * LANES);
-            EACH(query, queries) store((*scores)[query] + part * LANES, sums[query][part] * scale + mask);
-        }
+        multiply_strips(wide, context->keys + (size_t)strip * ND_STRIP * size, size, queries, sums);
+        EACH(query, queries) EACH(part, PARTS) store(scores[strip][query] + part * LANES, sums[query][part]);
     }
 }
 
-/* Adds one query's relation biases to its scores, and returns the highest. */
-INLINE float bias_scores(const nd_head *head, int keys, int token, int query, panel *scores) {
-    const uint8_t *relations = head->relations ? head->relations + (size_t)token * keys : NULL;
+/* Scales one query's products into scores, with the mask and its relations' biases, and returns the highest. */
+INLINE float bias_scores(const nd_head *head, const context *context, int token, int query, panel *scores) {
+    int keys = context->count;
+    const uint8_t *relations = head->relations ? head->relations + (size_t)(token - head->first) * keys : NULL;
+    const float *key_scales = context->key_scales, *mask = head->mask;
     float biases[ND_RELATIONS] = {0}; /* A copy, which no store can change, so it may stay in registers. */
     if (relations) memcpy(biases, head->biases, sizeof biases);
+    float factor = scale_at(head, token, QUERY) * (head->size == 32 ? 0.176776695f : 0.125f); /* Over its root. */
     floats top = splat(-__builtin_inff());
     for (int key = 0; key < keys; key += ND_STRIP, scores++) {
         floats value[PARTS];
-        EACH(part, PARTS) value[part] = load((*scores)[query] + part * LANES);
+        EACH(part, PARTS) {
+            int at = key + part * LANES;
+            value[part] = load((*scores)[query] + part * LANES) * load(key_scales + at) * factor + load(mask + at);
+        }
         if (relations) {
             floats bias[PARTS];
             look_up(biases, relations + key, bias);
-            EACH(part, PARTS) store((*scores)[query] + part * LANES, value[part] += bias[part]);
+            EACH(part, PARTS) value[part] += bias[part];
         }
+        EACH(part, PARTS) store((*scores)[query] + part * LANES, value[part]);
         EACH(part, PARTS - 1) value[0] = larger(value[0], value[part + 1]);
         top = larger(top, value[0]);
     }
@@ -242,17 +278,17 @@ INLINE float soften(const context *context, float top, int query, panel *scores)
 
 INLINE void prepare(const nd_head *head, const context *context, int size) {
     keep_tokens(head, size);
-    expand(context, 0, head->own, head->count, size);
-    expand(context, nd_whole_strips(head->count), head->memory, head->memory_count, size);
+    expand(context, 0, head->own, head->count, size, !head->score);
+    expand(context, nd_whole_strips(head->count), head->memory, head->memory_count, size, !head->score);
 }
 
 /* Writes the output of up to `queries` tokens. Padding keys have zeros for values, so skipping them changes nothing. */
 INLINE void attend_from(const nd_head *head, const context *context, int first, int queries, panel *scores) {
-    int count = ND_MIN(queries, head->count - first), keys = context->count, own_keys = nd_whole_strips(head->count);
+    int count = ND_MIN(queries, head->end - first), keys = context->count, own_keys = nd_whole_strips(head->count);
     score(head, context, first, queries, scores);
 
     float tops[QUERIES], factors[QUERIES];
-    for (int query = 0; query < count; query++) tops[query] = bias_scores(head, keys, first + query, query, scores);
+    for (int query = 0; query < count; query++) tops[query] = bias_scores(head, context, first + query, query, scores);
     for (int query = 0; query < count; query++) factors[query] = soften(context, tops[query], query, scores);
 
     for (int i = 0; i < head->size; i += ND_STRIP) {
@@ -261,10 +297,11 @@ INLINE void attend_from(const nd_head *head, const context *context, int first, 
         clear(sums, queries);
         multiply_strips(scores, values, head->count, queries, sums);
         multiply_strips(scores + own_keys / ND_STRIP, values + own_keys * ND_STRIP, head->memory_count, queries, sums);
-        float *output = head->output + (size_t)first * head->width + i;
+        int width = head->heads * head->size;
+        float *output = head->output + (size_t)(first - head->first) * width + i;
         EACH(query, queries) {
             if (query >= count) continue;
-            EACH(part, PARTS) store(output + query * head->width + part * LANES, sums[query][part] * factors[query]);
+            EACH(part, PARTS) store(output + query * width + part * LANES, sums[query][part] * factors[query]);
         }
     }
 }
@@ -281,9 +318,9 @@ TARGET static void attend(const nd_head *head) {
     else
         prepare(head, &context, 64);
 
-    int first = 0;
-    for (; head->count - first > QUERIES / 2; first += QUERIES) attend_from(head, &context, first, QUERIES, scores);
-    if (first < head->count) attend_from(head, &context, first, QUERIES / 2, scores);
+    int first = head->first;
+    for (; head->end - first > QUERIES / 2; first += QUERIES) attend_from(head, &context, first, QUERIES, scores);
+    if (first < head->end) attend_from(head, &context, first, QUERIES / 2, scores);
 }
 
 #ifdef NEEDLE_NO_GENERATOR
@@ -293,6 +330,6 @@ TARGET static void attend(const nd_head *head) {
 #define CAUSAL_STEPS (&causal_steps)
 #endif
 
-static const nd_steps steps = {quantize, finish, add_norm, dot, attend, CAUSAL_STEPS};
+static const nd_steps steps = {quantize, finish, add_norm, dot, round_heads, attend, CAUSAL_STEPS};
 
 #endif

@@ -83,27 +83,21 @@ static bool apply(nd_compute *compute, const nd_linear *linear, nd_activation ac
     return nd_matmul(compute, &linear->weight, linear->bias, activation, x, count, y);
 }
 
-/* One layer's work on a sequence. */
+enum { CHUNK = 32 }; /* Tokens whose intermediate results fit the cache. */
+
+/* From one layer's attention up to the next one's. Threads meet only there, and pass each other only int8. */
 typedef struct {
     const nd_encoder *encoder;
-    const nd_layer *weights;
-    float *x, *qkv, *seen;
-} layer_pass;
+    const nd_layer *ending, *beginning; /* Either may be null. */
+    nd_attention attention;             /* Of the layer that ends. */
+    uint8_t *rounded;                   /* For the layer that begins. */
+    float *x;
+} stage;
 
-static bool before_attention(const void *job, nd_compute *compute, int first, int count) {
-    const layer_pass *pass = job;
-    size_t at = (size_t)first * (size_t)pass->encoder->width;
-    return apply(compute, &pass->weights->qkv, ND_IDENTITY, pass->x + at, count, pass->qkv + 3 * at);
-}
-
-static bool after_attention(const void *job, nd_compute *compute, int first, int count) {
-    const layer_pass *pass = job;
-    const nd_layer *weights = pass->weights;
-    int width = pass->encoder->width;
-    size_t at = (size_t)first * (size_t)width;
-    float *x = pass->x + at,
-          *narrow = nd_compute_scratch(compute, (size_t)count * (size_t)(width + pass->encoder->hidden));
-    if (!narrow || !apply(compute, &weights->out, ND_IDENTITY, pass->seen + at, count, narrow)) return false;
+static bool end_layer(const stage *s, nd_compute *compute, const float *seen, float *x, int count, float *narrow) {
+    const nd_layer *weights = s->ending;
+    int width = s->encoder->width;
+    if (!apply(compute, &weights->out, ND_IDENTITY, seen, count, narrow)) return false;
     nd_add_norm(compute, x, narrow, weights->norm1.gain, weights->norm1.bias, count, width);
 
     float *wide = narrow + (size_t)count * width;
@@ -114,25 +108,59 @@ static bool after_attention(const void *job, nd_compute *compute, int first, int
     return true;
 }
 
-bool nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer, float *x, int count,
-                      const nd_attending *attending) {
-    size_t size = (size_t)count * (size_t)encoder->width;
-    float *seen = nd_compute_scratch(compute, 4 * size);
-    if (!seen) return false;
-    layer_pass pass = {encoder, &encoder->layers[layer], x, seen + size, seen};
+static bool begin_layer(const stage *s, nd_compute *compute, int first, int count, float *qkv) {
+    int heads = s->attention.heads, size = s->attention.head_size;
+    if (!apply(compute, &s->beginning->qkv, ND_IDENTITY, s->x + (size_t)first * heads * size, count, qkv)) return false;
+    nd_round_qkv(compute, heads, size, qkv, count, s->rounded + first * nd_rounded_size(heads, size));
+    return true;
+}
 
-    nd_attention attention = {.heads = encoder->heads,
-                              .head_size = encoder->width / encoder->heads,
-                              .count = count,
-                              .qkv = pass.qkv,
-                              .output = seen};
-    if (attending) {
-        attention.memory = attending->memory;
-        attention.memory_count = attending->memory ? attending->memory_count : 0;
-        attention.relations = attending->relations;
-        attention.biases = attending->biases;
-        attention.keep = attending->keep;
+static bool run_stage(const void *job, nd_compute *compute, int first, int count) {
+    const stage *s = job;
+    size_t width = (size_t)s->encoder->width, widest = ND_MAX(3 * width, width + (size_t)s->encoder->hidden);
+    float *seen = nd_compute_scratch(compute, count * width + ND_MIN(count, CHUNK) * widest);
+    if (!seen || (s->ending && !nd_attend(compute, &s->attention, first, count, seen))) return false;
+    float *room = seen + count * width;
+    for (int at = 0; at < count; at += CHUNK) {
+        int part = ND_MIN(CHUNK, count - at);
+        if (s->ending && !end_layer(s, compute, seen + at * width, s->x + (first + at) * width, part, room))
+            return false;
+        if (s->beginning && !begin_layer(s, compute, first + at, part, room)) return false;
     }
-    return nd_share_tokens(compute, before_attention, &pass, count) && nd_attend(compute, &attention) &&
-           nd_share_tokens(compute, after_attention, &pass, count);
+    return true;
+}
+
+static nd_attention attention_of(const nd_encoder *encoder, int count, const nd_attending *attending, int index) {
+    nd_attention attention = {.heads = encoder->heads, .head_size = encoder->width / encoder->heads, .count = count};
+    if (attending && attending->memory) {
+        attention.memory_count = attending->memory_count;
+        attention.memory =
+            (const uint8_t *)attending->memory + index * nd_encoder_memory_size(encoder, attending->memory_count);
+    }
+    if (attending && attending->relations) {
+        attention.relations = attending->relations;
+        attention.biases = attending->biases + index * encoder->heads * ND_RELATIONS;
+    }
+    if (attending && attending->keep)
+        attention.keep = (uint8_t *)attending->keep + index * nd_encoder_memory_size(encoder, count);
+    return attention;
+}
+
+bool nd_encoder_layers(const nd_encoder *encoder, nd_compute *compute, int first, int end, float *x, int count,
+                       const nd_attending *attending) {
+    /* One thread may round the next layer's tokens while another still attends to these, so there is room for both. */
+    size_t size = count * nd_rounded_size(encoder->heads, encoder->width / encoder->heads);
+    uint8_t *rounded = (uint8_t *)nd_compute_scratch(compute, 2 * size / sizeof(float));
+    if (!rounded) return false;
+    stage s = {.encoder = encoder, .attention = attention_of(encoder, count, NULL, 0), .x = x};
+    for (int layer = first; layer < end; layer++) {
+        s.beginning = &encoder->layers[layer];
+        s.rounded = rounded + layer % 2 * size;
+        if (!nd_share_tokens(compute, run_stage, &s, count)) return false;
+        s.ending = s.beginning;
+        s.attention = attention_of(encoder, count, attending, layer - first);
+        s.attention.rounded = s.rounded;
+    }
+    s.beginning = NULL;
+    return nd_share_tokens(compute, run_stage, &s, count);
 }

@@ -1,4 +1,4 @@
-/* A BERT encoder on int4 weights, run a layer at a time so that a sequence can attend to another's cached keys. */
+/* A BERT encoder on int4 weights, in which a sequence can attend to another's cached keys. */
 #ifndef ND_ENCODER_H
 #define ND_ENCODER_H
 
@@ -41,16 +41,17 @@ void nd_encoder_embed(const nd_encoder *encoder, const nd_compute *compute, cons
 /* The bytes that one layer's keys and values take for `count` tokens: a multiple of 64. */
 size_t nd_encoder_memory_size(const nd_encoder *encoder, int count);
 
+/* `memory`, `biases` and `keep` have a part for each layer that is run. */
 typedef struct {
-    const void *memory; /* Another sequence's keys and values for this layer, or null. */
+    const void *memory; /* Another sequence's keys and values, or null. */
     int memory_count;
     const uint8_t *relations; /* [count][count + memory_count], own tokens first; or null. */
     const float *biases;      /* [heads][ND_RELATIONS], added to an attention score by its relation. */
     void *keep;               /* Receives this sequence's keys and values, or null. */
 } nd_attending;
 
-/* Runs one layer over x, [count][width], in place. `attending` may be null. False if memory ran out. */
-bool nd_encoder_layer(const nd_encoder *encoder, nd_compute *compute, int layer, float *x, int count,
-                      const nd_attending *attending);
+/* Runs layers [first, end) over x, [count][width], in place. `attending` may be null. False if memory ran out. */
+bool nd_encoder_layers(const nd_encoder *encoder, nd_compute *compute, int first, int end, float *x, int count,
+                       const nd_attending *attending);
 
 #endif

@@ -81,22 +81,16 @@ float *nd_reader_lower(const nd_reader *reader, nd_compute *compute, nd_arena *a
     for (int at = 0; at < sequence->count; at += encoder->positions)
         nd_encoder_embed(encoder, compute, sequence->ids + at, ND_MIN(encoder->positions, sequence->count - at),
                          x + (size_t)at * encoder->width);
-    for (int layer = 0; layer < reader->shared; layer++)
-        if (!nd_encoder_layer(encoder, compute, layer, x, sequence->count, NULL)) return NULL;
-    return x;
+    return nd_encoder_layers(encoder, compute, 0, reader->shared, x, sequence->count, NULL) ? x : NULL;
 }
 
 /* Runs the upper layers on a sequence alone, keeping their keys and values in `memory` unless that is null. */
 static bool upper_alone(const nd_reader *reader, nd_compute *compute, const nd_sequence *sequence, float *x,
                         uint8_t *memory) {
     const nd_encoder *encoder = &reader->encoder;
-    size_t stride = nd_encoder_memory_size(encoder, sequence->count);
     add_features(reader, x, sequence->features, sequence->count);
-    for (int layer = reader->shared; layer < encoder->depth; layer++) {
-        nd_attending attending = {.keep = memory ? memory + (size_t)(layer - reader->shared) * stride : NULL};
-        if (!nd_encoder_layer(encoder, compute, layer, x, sequence->count, &attending)) return false;
-    }
-    return true;
+    return nd_encoder_layers(encoder, compute, reader->shared, encoder->depth, x, sequence->count,
+                             &(nd_attending){.keep = memory});
 }
 
 nd_encoded *nd_reader_encode(const nd_reader *reader, nd_compute *compute, nd_arena *scratch, const nd_sequence *card,
@@ -160,15 +154,9 @@ bool nd_reader_read(const nd_reader *reader, nd_compute *compute, nd_arena *aren
         memcpy(probe_x + (size_t)p * width, card->seeds + (size_t)pairing->anchors[p] * width, width * sizeof(float));
     add_features(reader, x, pairing->features, tokens + probes);
 
-    for (int upper = 0; upper < encoder->depth - reader->shared; upper++) {
-        nd_attending attending = {
-            .memory = card->memory + (size_t)upper * nd_encoder_memory_size(encoder, card->count),
-            .memory_count = card->count,
-            .relations = pairing->relations,
-            .biases = reader->relations + upper * encoder->heads * ND_RELATIONS,
-        };
-        if (!nd_encoder_layer(encoder, compute, reader->shared + upper, x, tokens + probes, &attending)) return false;
-    }
+    nd_attending attending = {card->memory, card->count, pairing->relations, .biases = reader->relations};
+    if (!nd_encoder_layers(encoder, compute, reader->shared, encoder->depth, x, tokens + probes, &attending))
+        return false;
 
     /* A probe points at a token by a dot product: one third of the width each for start, end and inside. */
     const float *targets = apply(compute, arena, &reader->token, ND_IDENTITY, x, tokens);
