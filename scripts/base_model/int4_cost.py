@@ -13,6 +13,7 @@ from random import Random
 import torch
 
 from needle.train import weights
+from needle.train.crowd import Crowd
 from needle.train.layout import Layout
 from needle.train.lesson import teach
 from needle.train.trainer import best_precision
@@ -35,7 +36,7 @@ def main() -> None:
         with torch.no_grad():
             reader.prepare(best_precision(torch.device("cpu")), quantised)
             for app in apps:
-                sums.update(teach(reader, layout, [app], Random(0)).figures)
+                sums.update(teach(reader, layout, [app], Crowd(0), Random(0)).figures)
         print(f"step {state['step']}, {name}: {sums['right']:.0f} of {sums['requests']}", flush=True)
 
 

@@ -13,14 +13,12 @@ from needle.train.examples import App
 
 from .corpus_expand import expand_app
 from .corpus_files import WrittenApp, read
-from .strangers import Strangers
 from .vary_chains import add_chain
 from .vary_requests import vary_requests
 from .vary_tools import vary_tools
 
 CORPUS = Path(__file__).parent / "corpus"
 STEP_TOKENS = 3200
-STRANGERS = 5  # In each step.
 
 
 @dataclass(frozen=True)
@@ -32,13 +30,19 @@ class Share:
 
 # A written source is the corpus files whose names start with it.
 SHARES = {
-    "devices": Share(17, 16),
-    "services": Share(12, 16),
-    "api": Share(19, 14),
-    "contrast": Share(16, 18, 0.08),
-    "options": Share(9, 18, 0.08),
-    "long": Share(9, 7, 0.1),
-    "passages": Share(14, 6, 0),
+    "devices": Share(12, 16),
+    "services": Share(8, 16),
+    "api": Share(13, 14),
+    "contrast": Share(11, 18, 0.08),
+    "options": Share(5, 18, 0.08),
+    "long": Share(7, 7, 0.1),
+    "passages": Share(9, 6, 0),
+    "spoken": Share(9, 18, 0.08),
+    "sense": Share(10, 20, 0.08),
+    "roles": Share(10, 18, 0.08),
+    "science": Share(7, 12, 0.08),
+    "queries": Share(9, 12, 0.08),
+    "records": Share(14, 7, 0),
     "templates": Share(1.5, 14, 0.2),
     "sealtools": Share(3.5, 8, 0.1),
     "sealtools_schemas": Share(2, 12, 0.25),
@@ -83,8 +87,6 @@ class Mix:
             for app in (app for app in source if isinstance(app, WrittenApp)):
                 for (_, name), words in edits.values_of(expand_app(app, Random(0), [])).items():
                     self.values_by_name[name] += words
-        written = (app for source in self.sources.values() for app in source if isinstance(app, WrittenApp))
-        self.strangers = Strangers(tool for app in written for tool in app.tools.values())
 
     def _draw(self, random: Random) -> App:
         (name,) = random.choices(list(self.sources), [SHARES[name].weight for name in self.sources])
@@ -94,7 +96,7 @@ class Mix:
             app = expand_app(app, random, [])
         elif len(app.examples) > 100:
             app = App(app.name, app.tools, random.sample(app.examples, 100))
-        if name in ("devices", "services", "contrast") and random.random() < 0.25:
+        if name in ("devices", "services", "contrast", "spoken") and random.random() < 0.25:
             app = add_chain(app, edits.values_of(app), random)
         values = edits.values_of(app)
         # Other apps lend values of like length to a parameter of the same name.
@@ -109,4 +111,4 @@ class Mix:
         apps = [self._draw(random)]
         while sum(map(_tokens, apps)) < STEP_TOKENS:
             apps.append(self._draw(random))
-        return [*apps, self.strangers.draw(apps, STRANGERS, random)]
+        return apps

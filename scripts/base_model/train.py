@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import signal
 import time
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import torch
@@ -20,6 +22,7 @@ from .mix import Mix
 
 REPORT_STEPS = 50
 SAVE_STEPS = 200
+CROWD = 1024
 
 
 def train(start: str, imported: Path | None, work: Path, schedule: Schedule) -> Path:
@@ -30,12 +33,17 @@ def train(start: str, imported: Path | None, work: Path, schedule: Schedule) -> 
     reader.glossary = compile_glossary()
     weights.export(reader, work / "start.safetensors")
     reader.to("cuda" if torch.cuda.is_available() else "cpu")
-    trainer = Trainer(reader, Layout(work / "start.safetensors"), schedule, work / "checkpoint.pt")
+    trainer = Trainer(
+        reader, Layout(work / "start.safetensors"), replace(schedule, crowd=CROWD), work / "checkpoint.pt"
+    )
+
+    mix = Mix(imported)
+    gc.freeze()  # Or each full collection walks the whole corpus.
 
     stops: list[int] = []
     signal.signal(signal.SIGTERM, lambda number, _: stops.append(number))
     sums, since = Counter[str](), time.monotonic()
-    for figures in trainer.run(Mix(imported), spare_core=not torch.cuda.is_available()):
+    for figures in trainer.run(mix, spare_core=not torch.cuda.is_available()):
         sums.update(figures)
         if trainer.step % REPORT_STEPS == 0:
             requests, tokens, seconds = sums.pop("requests"), sums.pop("tokens"), time.monotonic() - since

@@ -13,12 +13,14 @@ from torch import Tensor
 from torch.nn import functional
 
 from . import losses
+from .crowd import Crowd
 from .examples import App, Call, Example
 from .layout import WINDOW, Card, Layout, Source, Utterance
-from .network import Reader
+from .network import Encoded, Reader
 from .targets import Pass, Passes, context, tokens_of
 
 MOST_TOOLS = 6
+STRANGERS = 7  # Tools of the crowd that a step encodes afresh, to be read as rivals.
 TWIN = 0.62  # The cosine of two tools' vectors.
 
 
@@ -61,28 +63,31 @@ class _Request:
             allowed[:, self.offered[tool]] = (self.claim(tool) != 0) & (self.utterance.words[:, 0] == 0)
         return allowed
 
-    def twins(self, likeness: Tensor) -> Tensor:
-        """[cards]: the tools of other apps that are so like a right one that they may serve as well."""
+    def without_twins(self, logits: Tensor, likeness: Tensor) -> Tensor:
+        """Rules out the tools of other apps that are so like a right one that they may serve as well."""
         twins = (likeness[[self.offered[tool] for tool in self.called]] > TWIN).any(0)
         twins[list(self.offered.values())] = False
-        return twins
+        return logits.masked_fill(twins, losses.NEVER)
+
+    def shares(self, logits: Tensor) -> Tensor:
+        """[cards]: each one's largest share of a token of the request."""
+        return logits.detach()[1 : 1 + int((self.utterance.words[:, 0] == 0).sum())].softmax(1).amax(0)
 
     def rivals(self, logits: Tensor, random: Random) -> list[int]:
         """The wrong tools to read: those that ranking would pass on, and now and then another."""
         offered = list(self.offered.values())
         wrong = [at for tool, at in self.offered.items() if tool not in self.called]
-        spoken = logits.detach()[1 : 1 + int((self.utterance.words[:, 0] == 0).sum())]
-        shares = dict(zip(offered, spoken[:, offered].softmax(1).amax(0).tolist(), strict=True))
+        shares = dict(zip(offered, self.shares(logits[:, offered]).tolist(), strict=True))
         wrong.sort(key=lambda at: -shares[at] * random.uniform(0.4, 1))
         chances = (0.45, 0.08) if self.called else (1.0, 0.6)
         chosen = [
             at for at, chance in zip(wrong, chances, strict=False) if shares[at] > 0.15 or random.random() < chance
         ]
-        among_all = spoken.softmax(1).amax(0).tolist()
+        among_all = self.shares(logits).tolist()
         strangers = [at for at, share in enumerate(among_all) if at not in offered and share > 0]
         if strangers and self.called:
             closest = max(strangers, key=among_all.__getitem__)
-            chosen += [closest] * (random.random() < among_all[closest] + (0 if wrong else 0.3))
+            chosen += [closest] * (random.random() < among_all[closest] ** 0.6 + (0 if wrong else 0.3))
         elif strangers and random.random() < (0.08 if wrong else 0.5):
             chosen.append(random.choice(strangers))
         return chosen[: max(MOST_TOOLS - len(self.called), 0)]
@@ -108,9 +113,39 @@ def _gather(layout: Layout, apps: Sequence[App]) -> tuple[list[Card], list[_Requ
     return cards, requests, follows
 
 
-def teach(reader: Reader, layout: Layout, apps: Sequence[App], random: Random) -> Outcome:
+def _rank(
+    reader: Reader, encoded: Encoded, requests: Sequence[_Request], cards: Sequence[Card], crowd: Crowd
+) -> tuple[list[Card], Tensor, list[Tensor]]:
+    """The cards and then the crowd's; their vectors; and for each request, [tokens, those cards] logits."""
+    ranked, vectors = crowd.around(cards, reader.vectors(encoded, cards))
+    likeness = vectors[: len(cards)].detach() @ vectors.detach().T
+    routes = reader.route(encoded, [request.utterance for request in requests], ranked, vectors)
+    return ranked, vectors, [r.without_twins(logits, likeness) for r, logits in zip(requests, routes, strict=True)]
+
+
+@torch.no_grad()
+def _strangers(
+    reader: Reader, encoded: Encoded, requests: Sequence[_Request], cards: Sequence[Card], crowd: Crowd, random: Random
+) -> list[Card]:
+    """Tools of the crowd that a large catalogue would offer for these requests by mistake."""
+    ranked, _, routes = _rank(reader, encoded, requests, cards, crowd)
+    closest = []
+    for request, logits in zip(requests, routes, strict=True):
+        if request.called and len(ranked) > len(cards):
+            share, at = request.shares(logits)[len(cards) :].max(0)
+            closest.append((min(float(share), 0.3) * random.random(), ranked[len(cards) + int(at)]))
+    return list(dict.fromkeys(card for _, card in sorted(closest, key=lambda each: -each[0])))[:STRANGERS]
+
+
+def teach(reader: Reader, layout: Layout, apps: Sequence[App], crowd: Crowd, random: Random) -> Outcome:
+    """The apps' tools join the crowd."""
     cards, requests, follows = _gather(layout, apps)
     encoded = reader.encode(cards, list(follows))
+    if crowd.size and (strangers := _strangers(reader, encoded, requests, cards, crowd, random)):
+        crowd.remove(strangers)
+        cards, encoded = cards + strangers, encoded + reader.encode(strangers, [])
+    ranked, vectors, routes = _rank(reader, encoded, requests, cards, crowd)
+    crowd.add(cards, vectors[: len(cards)])
     answers = reader.tensor(list(follows.values())).float()
     helping = functional.binary_cross_entropy_with_logits(
         reader.follows(encoded, list(follows)), answers, reduction="sum"
@@ -121,14 +156,11 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], random: Random) -
     owners: list[int] = []
     contests: list[losses.Contest] = []
     ranking = helping.new_zeros(())
-    vectors = reader.vectors(encoded, cards).detach()
-    likeness = vectors @ vectors.T
-    for request, ranks in zip(requests, reader.route(encoded, cards, [r.utterance for r in requests]), strict=True):
-        logits = ranks.masked_fill(request.twins(likeness), losses.NEVER)
+    for request, logits in zip(requests, routes, strict=True):
         if request.called:
-            ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(cards))))
+            ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(ranked))))
         names = {at: tool for tool, at in request.offered.items()}
-        seated = [request.offered[tool] for tool in request.called] + request.rivals(logits, random)
+        seated = [request.offered[tool] for tool in request.called] + request.rivals(logits[:, : len(cards)], random)
         contest = losses.Contest(request.utterance, reader.priors(logits, request.utterance)[seated], [], [], [])
         for at in seated:
             tool = names.get(at, "")

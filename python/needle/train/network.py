@@ -52,15 +52,36 @@ def _padded(parts: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return np.pad(joined, (0, -len(joined) % 64))
 
 
+def _mentions(cards: Sequence[Card], ids: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """[ids, cards]: whether the card has that token."""
+    words, places = np.unique(ids, return_inverse=True)
+    theirs = np.concatenate([card.ids for card in cards])
+    owners = np.repeat(np.arange(len(cards)), [len(card.ids) for card in cards])
+    found, table = np.isin(theirs, words), np.zeros((len(words), len(cards)), bool)
+    table[np.searchsorted(words, theirs[found]), owners[found]] = True
+    return table[places]
+
+
 @dataclass
 class Encoded:
     """Cards and utterances, each read alone."""
 
     rows: dict[Card | Utterance, Rows]
-    seeds: Tensor  # The states after the lower layers, then those that the cards' probes start from.
-    probe_rows: dict[Card, Rows]  # In `seeds`.
+    lower: Tensor  # The states after the lower layers.
     memories: list[Tensor]
     states: Tensor
+    probe_rows: dict[Card, Rows]
+    probes: Tensor  # The states that the cards' probes start from.
+
+    def __add__(self, other: Encoded) -> Encoded:
+        return Encoded(
+            self.rows | {sequence: rows + len(self.lower) for sequence, rows in other.rows.items()},
+            torch.cat([self.lower, other.lower]),
+            [torch.cat(pair) for pair in zip(self.memories, other.memories, strict=True)],
+            torch.cat([self.states, other.states]),
+            self.probe_rows | {card: rows + len(self.probes) for card, rows in other.probe_rows.items()},
+            torch.cat([self.probes, other.probes]),
+        )
 
 
 @dataclass
@@ -138,14 +159,14 @@ class Reader(nn.Module):
 
         anchors = np.concatenate([card.anchors + rows[card][0] for card in cards])
         card_end = int(rows[cards[-1]][-1]) + 1
-        seeds = torch.cat([x, self._means(x[:card_end], anchors).view(len(anchors), 2, -1).mean(1).to(x.dtype)])
-        probe_rows = [len(x) + own for own in _pack([len(card.probes) for card in cards])]
+        probes = self._means(x[:card_end], anchors).view(len(anchors), 2, -1).mean(1).to(x.dtype)
+        probe_rows = dict(zip(cards, _pack([len(card.probes) for card in cards]), strict=True))
 
-        x, memories = self._with_features(x, [sequence.features for sequence in sequences]), []
+        lower, x, memories = x, self._with_features(x, [sequence.features for sequence in sequences]), []
         for layer in self.layers[self.shared :]:
             x, memory = layer(x, attention)
-            memories.append(memory[:card_end])
-        return Encoded(rows, seeds, dict(zip(cards, probe_rows, strict=True)), memories, x)
+            memories.append(memory)
+        return Encoded(rows, lower, memories, x, probe_rows, probes)
 
     def vectors(self, encoded: Encoded, cards: Sequence[Card]) -> Tensor:
         """[cards, width]: each tool's meaning, for ranking."""
@@ -165,14 +186,16 @@ class Reader(nn.Module):
         first = self.tensor(np.array([encoded.rows[utterance][0] for utterance in utterances]))
         return self._verdicts(encoded.states[first])[:, Verdict.FOLLOWS]
 
-    def route(self, encoded: Encoded, cards: Sequence[Card], utterances: Sequence[Utterance]) -> list[Tensor]:
+    def route(
+        self, encoded: Encoded, utterances: Sequence[Utterance], cards: Sequence[Card], vectors: Tensor
+    ) -> list[Tensor]:
         """For each utterance, [tokens, cards]: the logit that a token is about a tool. core/src/decode/route.c."""
         lengths = [len(utterance.ids) for utterance in utterances]
         ids = np.concatenate([utterance.ids for utterance in utterances])
-        shared = np.stack([np.isin(ids, card.ids[card.ids >= self.config["common"]]) for card in cards], 1)
+        shared = _mentions(cards, ids) & (ids >= self.config["common"])[:, None]
         totals = np.repeat(np.add.reduceat(shared, np.cumsum([0, *lengths[:-1]]), dtype=np.float32), lengths, 0)
         logits = (
-            self.scalars[Scalar.ROUTE_MEANING] * self.queries(encoded, utterances) @ self.vectors(encoded, cards).T
+            self.scalars[Scalar.ROUTE_MEANING] * self.queries(encoded, utterances) @ vectors.T
             + self.scalars[Scalar.ROUTE_WORD] * self.tensor(shared)
             + self.scalars[Scalar.ROUTE_WORDS] * self.tensor(np.log1p(totals))
         )
@@ -184,9 +207,12 @@ class Reader(nn.Module):
         return self.scalars[Scalar.AFFINITY] * (best - self.scalars[Scalar.AFFINITY_PIVOT])
 
     def read(self, encoded: Encoded, pairings: Sequence[Pairing]) -> Read:
-        sources = [np.r_[encoded.rows[p.utterance], encoded.probe_rows[p.card][p.anchors]] for p in pairings]
+        seeds, first_probe = torch.cat([encoded.lower, encoded.probes]), len(encoded.lower)
+        sources = [
+            np.r_[encoded.rows[p.utterance], first_probe + encoded.probe_rows[p.card][p.anchors]] for p in pairings
+        ]
         rows = _pack([len(source) for source in sources])
-        x = self._with_features(encoded.seeds[self.tensor(_padded(sources))], [p.features for p in pairings])
+        x = self._with_features(seeds[self.tensor(_padded(sources))], [p.features for p in pairings])
         sights = [
             Sight(own, np.r_[own, len(x) + encoded.rows[p.card]], p.relations)
             for own, p in zip(rows, pairings, strict=True)

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 
+from .crowd import Crowd
 from .examples import App
 from .layers import Linear, round_to_int4
 from .layout import Layout
@@ -33,6 +34,7 @@ class Schedule:
     warmup: int = 60
     frozen: int = 3  # The lowest layers stay as they are.
     quantised_from: int = 0  # From this step on, the weights are rounded to int4 as they are used.
+    crowd: int = 0  # How many tools of earlier steps a request is ranked among. A checkpoint does not keep them.
 
     def scale(self, step: int) -> float:
         return min((step + 1) / self.warmup, 1.0, (self.steps - step) / self.decay)
@@ -77,7 +79,7 @@ class Trainer:
         self.reader, self.layout, self.schedule, self.checkpoint = reader, layout, schedule, checkpoint
         self.optimizer, self.rotations = _optimizer(reader, schedule)
         self.dtype = best_precision(reader.features.device)
-        self.step = 0
+        self.crowd, self.step = Crowd(schedule.crowd), 0
         if checkpoint.exists():
             state = torch.load(checkpoint, map_location=reader.features.device)
             reader.load_state_dict(state["reader"])
@@ -99,7 +101,7 @@ class Trainer:
 
     def _backward(self, sample: Sampler, step: int, random: Random) -> Figures:
         self.reader.prepare(self.dtype, step >= self.schedule.quantised_from)
-        outcome = teach(self.reader, self.layout, sample(random), random)
+        outcome = teach(self.reader, self.layout, sample(random), self.crowd, random)
         outcome.loss.backward()  # type: ignore[no-untyped-call, unused-ignore]
         return outcome.figures
 
@@ -116,8 +118,8 @@ class Trainer:
         self.step += 1
 
     def run(self, sample: Sampler, spare_core: bool = False) -> Generator[Figures, None, None]:
-        """Yields each step's figures. Without `spare_core`, a step's examples depend on its number alone, so a run can
-        be repeated exactly and resuming changes nothing."""
+        """Yields each step's figures. Without `spare_core` or a crowd, a step depends on its number alone, so a run
+        can be repeated exactly and resuming changes nothing."""
         spare = None
         if spare_core:
             torch.set_num_threads(1)
