@@ -27,7 +27,7 @@ def request_of(group, marked):
             request["others"].append(here)
         else:
             request["text"] += character
-    return request | {"date": group.get("date", NOW), "locale": group.get("locale")}
+    return request | {"date": group.get("date", NOW), "locale": group.get("locale"), "tool": group.get("tool")}
 
 
 def outcome(request):

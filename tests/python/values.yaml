@@ -1,5 +1,5 @@
 # A parameter, and what each text gives for it. ‹ is the pointer (the start, if there is none), and « is where another
-# argument is read. Today is Tuesday 9 March 2027, 14:30, unless a group has a `date`.
+# argument is read. Today is Tuesday 9 March 2027, 14:30, unless a group has a `date`. A group may name its `tool`.
 
 # Numbers
 - name: count
@@ -32,6 +32,19 @@
     "cue point ‹twelve": 12
     "compounded ‹quarterly": 4
     "5'10\"": AMBIGUOUS
+    "ninty-nine": 99
+    "four hundered": 400
+    "a baker's dozen": 13
+    "line them up in ‹threes": 3
+    "two four-seaters": 2
+    "the previous ‹eight quarters": 8
+    "a ‹fifth-degree fit": 5
+    "‹4 and half of the rest": 4
+    "lunch at ‹1pm": NONE
+    "lunch at 1:‹15 pm": NONE
+    "lunch on May ‹6": NONE
+    "lunch on 6 May for ‹3": 3
+    "tune to ‹810 AM": 810
 - name: x
   schema: {type: number}
   cases:
@@ -74,6 +87,7 @@
     "$1.5k": 1500
     "twelve fifty": 12.5
     "one eighty": AMBIGUOUS
+    "twelve twelve fifty": AMBIGUOUS
     "a ‹$ 300 million deal": 300000000
     "between ‹1 and 2 million": 1000000
     "between ‹500 and 2k": 500
@@ -83,6 +97,15 @@
 - name: revenue
   schema: {type: number, description: In millions of dollars}
   cases: {"$2 billion": 2000, "5": 5}
+- name: budget_m
+  schema: {type: number}
+  cases: {"$3 million": 3, "3m": 3}
+- name: age
+  schema: {type: number, description: In millions of years}
+  cases: {"65 million years": 65}
+- name: total_distance
+  schema: {type: number}
+  cases: {"800 m": 800}
 
 # Shares
 - name: rate
@@ -109,6 +132,21 @@
 - name: brightness
   schema: {type: integer, minimum: 0, maximum: 255}
   cases: {"50%": 128, "50": 50}
+- name: volume
+  schema: {type: integer, minimum: 0, maximum: 100}
+  cases: {"sixty ‹sixty five": 65, "one fifty": 150, "flat out": 100, "«5 minutes and ‹half volume": 50}
+- name: position
+  schema: {type: integer, minimum: 0, maximum: 100}
+  cases: {"shut the vent": 0, "wide open": 100, "fully closed": 0, "open it a crack": NONE}
+- name: position
+  schema: {type: integer, minimum: 0, maximum: 100, description: "0 is open, 100 is closed"}
+  cases: {"shut the vent": 100, "all the way up": 0, "max": 100}
+- name: radius
+  schema: {type: integer, minimum: 0, maximum: 50}
+  cases: {"somewhere ‹close": NONE}
+- name: speed
+  schema: {type: number, minimum: 0.25, maximum: 2}
+  cases: {"normal": 1}
 
 # Units
 - name: height
@@ -128,7 +166,16 @@
   cases: {"500 g": 0.5}
 - name: depth_mm
   schema: {type: number}
-  cases: {"450 m2, ‹8 mm": 8}
+  cases: {"450 m2, ‹8 mm": 8, "6 mil": 6, "‹15 in and 10 out": 15, "2 in": 50.8}
+- name: thickness
+  schema: {type: number}
+  cases: {"12 mil ply": 12}
+- name: altitude_ft
+  schema: {type: integer}
+  cases: {"35k": 35000}
+- name: distance_miles
+  schema: {type: number}
+  cases: {"a ‹10k": 6.214, "10k miles": 10000}
 - name: radius_km
   schema: {type: integer}
   cases: {"5 miles": 8, "a mile": INVALID}
@@ -146,7 +193,7 @@
   cases: {"9.8 meters per second squared": 9.8, "5 km/h": INVALID}
 - name: density
   schema: {type: number, description: In kg/m^3}
-  cases: {"1000 kg/m^3": 1000, "1 g/cm3": AMBIGUOUS}
+  cases: {"1000 kg/m^3": 1000, "1 g/cm3": 1000, "5 g/hour": AMBIGUOUS}
 - name: angle
   schema: {type: number, description: In radians}
   cases: {"90 degrees": 1.571}
@@ -159,6 +206,85 @@
 - name: memory_mb
   schema: {type: integer}
   cases: {"2 GB": 2048}
+- name: field
+  schema: {type: number, description: In tesla}
+  cases: {"40 mT": 0.04, "500 gauss": 0.05}
+- name: moles
+  schema: {type: number}
+  cases: {"250 mmol": 0.25}
+- name: molar_mass
+  schema: {type: number}
+  cases: {"44 grams": 44}
+- name: systolic
+  schema: {type: integer, description: In mmHg}
+  cases: {"130/85": 130}
+- name: days_in_year
+  schema: {type: integer}
+  cases: {"360 days": 360}
+- name: load
+  schema: {type: number, description: "Any quantity, e.g. kilograms"}
+  cases: {"3 tonnes": 3}
+- name: humidity_percent
+  schema: {type: integer}
+  cases: {"humidity ‹60 hours «4": 60, "60 hours": INVALID}
+
+# A symbol at the end of a name
+- name: span_m
+  schema: {type: number}
+  cases: {"450 cm": 4.5, "12 m": 12, "3 kg": 3}
+- name: within_m
+  schema: {type: integer}
+  cases: {"2 km": 2000, "2 hours": 120}
+- name: side_c
+  schema: {type: number}
+  cases: {"5 cm": 5}
+- name: air_c
+  schema: {type: number}
+  cases: {"68 F": 20, "20 degrees": 20}
+- name: load_kn
+  schema: {type: number}
+  cases: {"500 N": 0.5, "12 kN": 12}
+- name: wind_kn
+  schema: {type: integer}
+  cases: {"23 mph": 20, "15 knots": 15}
+- name: speed_ms
+  schema: {type: number}
+  cases: {"36 km/h": 10, "2 seconds": 2000}
+- name: conc_mM
+  schema: {type: number}
+  cases: {"0.2 M": 200, "5 mM": 5}
+- name: energy_kWh
+  schema: {type: number}
+  cases: {"7 kWh": 7, "500 Wh": 0.5}
+- name: capacity_mAh
+  schema: {type: integer}
+  cases: {"3000 mAh": 3000}
+- name: mB
+  schema: {type: number}
+  cases: {"4 kg": 4}
+- name: power_mw
+  schema: {type: number}
+  cases: {"30 MW": 30, "500 kW": 0.5, "5 mW": 5}
+- name: photon_ev
+  schema: {type: number}
+  cases: {"8 keV": 8000}
+- name: seed_kg_ha
+  schema: {type: number}
+  cases: {"90 kg": 90}
+
+# Rates
+- name: calls_per_hour
+  schema: {type: integer}
+  cases: {"2 a minute": 120, "3 calls per minute": 180, "40 an hour": 40, "300 a day": AMBIGUOUS, "5 for a minute": 5}
+- name: flow
+  schema: {type: number, description: In litres per minute}
+  cases: {"900 litres an hour": 15, "250 ml/s": 15, "8 litres": 8}
+- name: salary
+  schema: {type: number, description: Pay per year}
+  cases: {"$4,000 a month": 48000, "$30 an hour": AMBIGUOUS}
+- name: times_per_week
+  schema: {type: integer}
+  cases: {"twice a day": 14, "3 a week ago": 3}
 
 # Lengths of time
 - name: seconds
@@ -174,6 +300,10 @@
     "5 to 10 minutes": 300
     "10 minutes 2 eggs": 600
     "a few minutes": NONE
+    "a ‹3 minute one": 180
+    "10 minutes and half of the dough": 600
+    "10 minutes and a third of the dough": 600
+    "a minute and a half of the song": 90
 - name: minutes
   schema: {type: integer}
   cases:
@@ -184,6 +314,12 @@
     "«two and ‹a half hours": 30
     "run at ‹8:«30 a mile": 8
     "hourly": 60
+- name: hours
+  schema: {type: number}
+  cases: {"level «3 hours ‹6": 6}
+- name: weekend_min
+  schema: {type: integer}
+  cases: {"3 hours": 180}
 - name: lock_after_min
   schema: {type: integer}
   cases: {"2 hours": 120}
@@ -235,6 +371,21 @@
     "Did I miss it? Put me down for ‹Friday": "2027-03-12"
     "I was ill. Put me down for ‹Friday": "2027-03-12"
     "we're abroad for three weeks and it has to go out on ‹March 15": "2027-03-15"
+    "Last payment 40\nCollect on ‹Friday": "2027-03-12"
+    "the Oral History Centre on ‹May 2": "2027-05-02"
+    "back on «June 9, leaving ‹June 2": "2027-06-02"
+    "home on «Sunday, out on ‹Thursday": "2027-03-11"
+    "in on «Friday, out on ‹Monday": "2027-03-15"
+    "starts «June 1 and ends ‹May 31": "2028-05-31"
+    "yoga on «Saturday and a swim on ‹Thursday": "2027-03-11"
+    "drop it off «Saturday and collect it ‹Thursday": "2027-03-18"
+    "from ‹March 1 to «March 20": "2027-03-01"
+    "from «March 1 to ‹March 20": "2027-03-20"
+    "move it from «March 5 to ‹March 12": "2027-03-12"
+    "‹May 4, 80 guests or so": "2027-05-04"
+    "‹May 4, 80 at most": "2027-05-04"
+    "Friday first thing": "2027-03-12"
+    "wensday": "2027-03-10"
     "next week": AMBIGUOUS
     "Friday the 13th": AMBIGUOUS
     "30 February": INVALID
@@ -248,7 +399,18 @@
   cases: {"March 5th, 2023": "2023-03-05"}
 - name: year
   schema: {type: integer}
-  cases: {"last year": 2026, "nineteen eighty four": 1984, "1990s": 1990}
+  cases: {"last year": 2026, "nineteen eighty four": 1984, "1990s": 1990, "in ‹1995 dollars": 1995}
+- name: day
+  tool: search_photos
+  schema: {type: string, format: date}
+  cases: {"February 6": "2027-02-06", "«February 6 to ‹April 2": "2027-04-02", "June 6": "2027-06-06"}
+- name: day
+  tool: search_flights
+  schema: {type: string, format: date}
+  cases: {"February 6": "2028-02-06", "‹March 1 to «March 20": "2028-03-01"}
+- name: due
+  schema: {type: string, format: date}
+  cases: {"I paid half and the rest is for ‹April 4": "2027-04-04", "it was due on ‹March 1": "2027-03-01"}
 
 # Times
 - name: at
@@ -267,11 +429,22 @@
     "dinner at ‹8": "20:00:00"
     "‹9 to «11pm": "21:00:00"
     "from «10 to ‹2": "14:00:00"
+    "quiet until ‹6, starting at «11pm": "06:00:00"
     "25:00": INVALID
     "this evening": NONE
 - name: at
   schema: {type: string, description: "As HH:MM"}
   cases: {"7pm": "19:00"}
+- name: at
+  tool: cancel_alarm
+  schema: {type: string, format: time}
+  cases: {"drop the ‹6:15": "06:15:00", "the ‹6:15 for dinner": "18:15:00"}
+- name: wake_time
+  schema: {type: string, format: time}
+  cases: {"bed at «11pm, up at ‹6": "06:00:00"}
+- name: bedtime
+  schema: {type: string, format: time}
+  cases: {"‹11, and wake me at «7": "23:00:00"}
 - name: duration
   schema: {type: string, description: "As HH:MM"}
   cases: {"1:30": NONE}
@@ -280,7 +453,10 @@
   cases: {"7:30 pm": 19, "quarter to seven am": 6}
 - name: minute
   schema: {type: integer}
-  cases: {"«7:‹30": 30, "quarter to seven": 45}
+  cases: {"«7:‹30": 30, "quarter to seven": 45, "skip to ‹3:«40": 3}
+- name: mm
+  schema: {type: integer, minimum: 0, maximum: 59}
+  cases: {"«21.‹45": 45}
 - name: start
   schema: {type: string, format: date-time}
   cases:

@@ -1,6 +1,8 @@
 /* Finds the quantity that is pointed at. */
 #include <math.h>
 
+#include "values/clock.h"
+#include "values/day.h"
 #include "values/express.h"
 
 /* Keeps the terms that are this argument's. One that nobody points into goes with the next that somebody does. */
@@ -55,34 +57,73 @@ static nd_value read_written_duration(const nd_scan *scan) {
     return value;
 }
 
-/* "Full", "mute" and their like name an end of the parameter's range. */
+typedef enum { HIGH, LOW, OFF, MIDDLE, NORMAL, OPEN, SHUT, NO_PLACE } place;
+
+/* Which end is meant by words that may name either, tokens [first, end). */
+static place settle_place(const nd_scan *scan, int first, int end, place said, bool is_share) {
+    if (nd_starts(scan, first, "all the way|fully|completely")) {
+        bool down = !nd_follows(scan, end, "up") && nd_clause_has(scan, "down|lower|dim|closed?|shut|empty");
+        said = down ? SHUT : OPEN;
+    } else if (said >= OPEN &&
+               (!is_share || nd_clause_has(scan, "bit|little|slightly|crack|touch|partly|partially|half|"
+                                                 "halfway|more|%|percent|close by|close to"))) {
+        return NO_PLACE;
+    }
+    return said < OPEN ? said : (said == SHUT) == scan->want->closes ? HIGH : LOW;
+}
+
+/* "Full", "mute" and their like name a place in the parameter's range. */
 static nd_value read_bound(const nd_scan *scan) {
-    static const char ends[] =
+    static const char places[] =
         "max|maximum|maxed|full|fully|full blast|all the way|all the way up|highest|brightest|loudest|fastest|top|"
-        "hottest|warmest|completely|as high as it goes|as loud as it goes;"
+        "hottest|warmest|strongest|flat out|full whack|completely|as high as it goes|as loud as it goes;"
         "min|minimum|all the way down|lowest|dimmest|quietest|slowest|coldest|as low as it goes;"
-        "mute|muted|silent|silence|off;halfway|half way|midway";
+        "mute|muted|silent|silence|off|empty;halfway|half way|midway;normal|regular;"
+        "open|opened|wide open;shut|closed?";
     const nd_want *want = scan->want;
     double whole = want->unit == ND_PERCENT ? 100 : want->unit == ND_FRACTION ? 1 : INFINITY;
     double high = isfinite(want->maximum) ? want->maximum : whole;
-    double low = isfinite(want->minimum) || !isfinite(whole) ? want->minimum : 0;
+    double low = isfinite(want->minimum) || !isfinite(whole) ? want->minimum : 0, middle = (low + high) / 2;
+    /* Only a factor, such as a speed from 0.5 to 2, has a normal value. */
+    const double values[] = {[HIGH] = high,
+                             [LOW] = low,
+                             [OFF] = low == 0 ? 0 : NAN,
+                             [MIDDLE] = want->kind == ND_WANT_INTEGER ? round(middle) : middle,
+                             [NORMAL] = low > 0 && low < 1 && high > 1 && high <= 4 ? 1 : NAN,
+                             [NO_PLACE] = NAN};
     for (int first = ND_MAX(scan->pointed - 4, 0); first <= scan->pointed; first++) {
-        int end = first, row = nd_lookup(scan, &end, ends);
+        int end = first, row = nd_lookup(scan, &end, places);
         if (!nd_is_pointed(scan, first, end)) continue;
-        if (nd_starts(scan, first, "all the way|fully|completely") && !nd_follows(scan, end, "up") &&
-            nd_contains(scan, scan->clause_first, scan->clause_end, "down|lower|dim|close|shut"))
-            row = 1;
-        double bound = row == 0 ? high : row == 3 ? (low + high) / 2 : low;
-        if (!isfinite(bound) || (row == 2 && bound != 0)) break;
-        return nd_express_ratio(scan, first, end,
-                                nd_ratio_from_double(row == 3 && want->kind == ND_WANT_INTEGER ? round(bound) : bound));
+        double value = values[settle_place(scan, first, end, (place)row, low == 0 && (high == 100 || high == 1))];
+        if (!isfinite(value)) break;
+        return nd_express_ratio(scan, first, end, nd_ratio_from_double(value));
     }
     return (nd_value){0};
+}
+
+/* Whether a number, tokens [first, end), is plainly part of a time or a date: "7:30pm", "on March 3". */
+static bool is_in_moment(const nd_scan *scan, int first, int end) {
+    int hour = nd_joins_digits(scan, first - 1, ":") ? first - 2 : first;
+    int suffix = nd_joins_digits(scan, end, ":") ? end + 2 : end;
+    if (nd_digits_value(scan, hour) <= 12 && nd_starts(scan, suffix, ND_CLOCK_SUFFIXES) &&
+        !nd_starts(scan, suffix, "am i"))
+        return true;
+    for (int start = first - 2; start <= first; start++) {
+        int next = start;
+        nd_day day;
+        if (nd_starts(scan, start - 1, "on") && nd_read_date(scan, &next, &day) && day.day && next >= end &&
+            nd_digit_count(scan, first) < 3 && !nd_joins_digits(scan, start + 1, "/|-|."))
+            return true;
+    }
+    return false;
 }
 
 nd_value nd_read_amount(const nd_scan *scan) {
     bool duration = scan->want->kind == ND_WANT_DURATION;
     nd_dimension preferred = duration ? ND_TIME : nd_wanted_dimension(scan->want);
+    /* For air_c, "70 F" has a unit. */
+    if (!preferred && !scan->want->symbol[1] && scan->want->symbol[0] && strchr("cfCF", scan->want->symbol[0]))
+        preferred = ND_TEMPERATURE;
     nd_value value = duration ? read_written_duration(scan) : (nd_value){0};
     if (value.status != ND_VALUE_NONE) return value;
 
@@ -103,6 +144,8 @@ nd_value nd_read_amount(const nd_scan *scan) {
         if (nd_token_at(scan, first).glued && nd_starts(scan, first - 1, "#|+|x|×") && !nd_digit_count(scan, first - 2))
             first--;
         if (!nd_is_pointed(scan, first, end)) continue;
+
+        if (!scan->want->timely && !scan->want->part && is_in_moment(scan, first, at)) return value;
 
         int count = quantity.count;
         keep_own_terms(scan, &quantity);

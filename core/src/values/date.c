@@ -6,7 +6,7 @@
 
 enum { FIRST_YEAR = 1000, LAST_YEAR = 2299, YEARS_AHEAD = 20 };
 
-static const char months[] = "january|jan;february|febuary|feb;march|mar;april|apr;may;june|jun;july|jul;august|aug;"
+static const char months[] = "janur?ary|jan;febr?ur?ary|feb;march|mar;april|apr;may;june|jun;july|jul;au?gust|aug;"
                              "september|sept?;october|oct;november|nov;december|dec";
 
 /* Rows are the steps from this month or year, plus one. */
@@ -19,7 +19,7 @@ static int full_year(const nd_scan *scan, int at) {
     int year = nd_digits_value(scan, at), now = scan->setting->now.year;
     if (nd_digit_count(scan, at) != 2) return year;
     year += now / 100 * 100;
-    return year > now + (scan->want->past ? 0 : YEARS_AHEAD) ? year - 100 : year;
+    return year > now + (scan->want->tense == ND_PAST ? 0 : YEARS_AHEAD) ? year - 100 : year;
 }
 
 /* Whether the number before token `at` is part of a clock time or a measure. */
@@ -59,7 +59,9 @@ void nd_read_year(const nd_scan *scan, int *at, nd_day *day) {
         /* "3-Mar-27" has a year, and "March 3-27" a range. */
         bool after_name =
             joined && nd_token_at(scan, first - 2).kind == ND_TOKEN_WORD && !nd_starts(scan, first - 2, "st|nd|rd|th");
-        if (short_year || after_name || nd_digits_value(scan, next) > 59) year = full_year(scan, next++);
+        /* "June 3, 75 at most" has none. */
+        bool alone = scan->want->tense == ND_PAST || nd_token_at(scan, next + 1).kind != ND_TOKEN_WORD;
+        if (short_year || after_name || (alone && nd_digits_value(scan, next) > 59)) year = full_year(scan, next++);
     } else if (nd_digit_count(scan, next) == 4) {
         year = nd_digits_value(scan, next++);
     } else if (!nd_digit_count(scan, next) && nd_read_number(scan, &next, false, &number) && !number.ordinal &&

@@ -3,8 +3,8 @@
 
 #include "values/quantity.h"
 
-static const char weekdays[] = "mondays?|mon;tuesdays?|tues?;wednesdays?|weds?;thursdays?|thur?s?;fridays?|fri;"
-                               "saturdays?|sat;sundays?|sun";
+static const char weekdays[] = "mondays?|mon;tue?sdays?|teusday|tues?;wedne?sdays?|wend?sday|weds?;"
+                               "thurs?days?|thrusday|thur?s?;fridays?|firday|fri;saturdays?|saterday|sat;sundays?|sun";
 
 /* Rows are the steps from this week, plus one. */
 static const char weeks[] =
@@ -137,6 +137,8 @@ static bool read_weekday(const nd_scan *scan, int *at, nd_day *day) {
     /* A bare number may be an hour, or a count of what follows it. */
     bool alone = nd_token_at(scan, end).kind != ND_TOKEN_WORD && (number > 23 || scan->want->kind == ND_WANT_DATE);
     bool dated = number > 12 && number < 32 && (alone || nd_starts(scan, end, "at")) && !nd_is_claimed(scan, next, end);
+    if (nd_starts(scan, next, "first") && nd_token_at(scan, end).kind == ND_TOKEN_WORD)
+        ordinal = false; /* "First thing". */
     if (number > 0 && (ordinal || dated || nd_starts(scan, next, "the")))
         return *day = (nd_day){.day = number, .weekday = weekday}, *at = end, true;
 
@@ -178,8 +180,8 @@ static bool read_day_of_month(const nd_scan *scan, int *at, nd_day *day) {
 }
 
 static bool read_plain_day(const nd_scan *scan, int *at, nd_day *day) {
-    static const char near_days[] = "yesterday;today|todays|end of day|end of the day|eod;"
-                                    "tomm?orr?ows?|tmrw?|tmw|tomoz|2moro;overmorrow";
+    static const char near_days[] = "yesterday;today|todays|2day|end of day|end of the day|eod;"
+                                    "tomm?orr?ows?|tmrw?|tmw|tomoz?|2morr?ow?;overmorrow";
     int row = nd_lookup(scan, at, near_days);
     if (row >= 0) return *day = nd_day_of(nd_today(scan) + row - 1), true;
     return read_holiday(scan, at, day) || read_place(scan, at, day) || read_weekday(scan, at, day) ||

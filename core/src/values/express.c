@@ -14,8 +14,13 @@ nd_value nd_express_ratio(const nd_scan *scan, int first, int end, nd_ratio numb
 
 /* The parameter's unit if it has one to convert to, else the one that was said first. */
 static int target_unit(const nd_want *want, const nd_term *term) {
-    if (want->unit == ND_FRACTION ? term->unit == ND_PERCENT : nd_dimension_of(want->unit) != ND_NO_DIMENSION)
-        return want->unit;
+    nd_dimension wanted = nd_dimension_of(want->unit), said = nd_dimension_of(term->unit);
+    /* The speaker shows what a symbol means: ms is a time or a speed. The other words have settled a lone letter. */
+    if (said && said != wanted && (!wanted || want->symbol[1])) {
+        int unit = nd_unit_of_symbol(want->symbol, term->unit);
+        if (unit) return unit;
+    }
+    if (want->unit == ND_FRACTION ? term->unit == ND_PERCENT : wanted != ND_NO_DIMENSION) return want->unit;
     if (term->unit == ND_CENT && (want->money || want->kind == ND_WANT_NUMBER)) return ND_CURRENCY;
     return term->unit;
 }
@@ -27,16 +32,29 @@ static bool is_rate(const nd_scan *scan, int at) {
     return nd_dimension_of(unit) && !nd_unit_is_below(ND_HOUR, unit);
 }
 
+/* The divisor of "5 a minute" or "5 calls a minute", if the parameter has one of the same dimension; else 0. */
+static int shared_divisor(const nd_scan *scan, const nd_term *term) {
+    nd_dimension dimension = nd_dimension_of(scan->want->per);
+    int at = term->end;
+    nd_str noun = nd_token_text(scan, at);
+    if (!term->unit && ((noun.length > 3 && noun.data[noun.length - 1] == 's') || nd_starts(scan, at, "people"))) at++;
+    int unit = nd_lookup_divisor(scan, &at, dimension);
+    bool shared = nd_dimension_of(unit) == dimension && dimension != ND_TEMPERATURE;
+    return shared && !nd_is_claimed(scan, term->end, at) ? unit : 0;
+}
+
 /* Brings a term's size into `unit`. It stays as it was said unless both units are clear. */
 static nd_value_status convert_term(const nd_scan *scan, const nd_term *term, int unit, nd_ratio *size, bool *inexact) {
     nd_dimension from = nd_dimension_of(term->unit), to = nd_dimension_of(unit);
     if (!to || (unit == ND_POUND && term->unit == ND_CURRENCY)) return ND_VALUE_OK;
     if (term->unit == ND_DEGREE) return to == ND_TEMPERATURE ? ND_VALUE_OK : ND_VALUE_INVALID;
     if (!from || term->unit == unit) return ND_VALUE_OK;
-    if (from != to) return ND_VALUE_INVALID;
+    if (from != to) return scan->want->part == ND_PART_YEAR ? ND_VALUE_OK : ND_VALUE_INVALID; /* "In 2020 dollars". */
     /* Nothing says whether "2 hours 15 minutes" is wanted in hours or in minutes. */
-    if (unit != scan->want->unit && unit != ND_CURRENCY && unit != ND_METRE) return ND_VALUE_AMBIGUOUS;
-    if (to != ND_MONEY && to != ND_SHARE && is_rate(scan, term->end)) return ND_VALUE_AMBIGUOUS;
+    bool named = unit == scan->want->unit || unit == nd_unit_of_symbol(scan->want->symbol, term->unit);
+    if (!named && unit != ND_CURRENCY && unit != ND_METRE) return ND_VALUE_AMBIGUOUS;
+    bool divided = to != ND_TEMPERATURE && shared_divisor(scan, term);
+    if (to != ND_MONEY && to != ND_SHARE && !divided && is_rate(scan, term->end)) return ND_VALUE_AMBIGUOUS;
     *size = nd_convert(*size, term->unit, unit, scan->want->binary, inexact);
     return ND_VALUE_OK;
 }
@@ -57,6 +75,7 @@ static bool settle_price(const nd_want *want, nd_ratio *total) {
     int64_t said;
     if (!nd_ratio_to_integer(*total, &said) || (double)said / 100 < want->minimum) return true;
     *total = nd_ratio_divide(*total, nd_whole(100));
+    if (said >= 10000) return false;
     return said % 10 || said % 100 == 50 || (double)said > want->maximum;
 }
 
@@ -82,6 +101,13 @@ nd_value nd_express_number(const nd_scan *scan, const nd_quantity *quantity, int
         if (status == ND_VALUE_OK) status = convert_term(scan, term, unit, &size, &inexact);
         if (status != ND_VALUE_OK) return nd_value_at(scan, first, end, status);
         total = nd_ratio_add(total, size);
+    }
+    int per = shared_divisor(scan, &quantity->terms[quantity->count - 1]);
+    if (per) {
+        /* A day may have 8 hours or 24. */
+        if (nd_unit_is_below(per, ND_DAY) != nd_unit_is_below(want->per, ND_DAY))
+            return nd_value_at(scan, first, end, ND_VALUE_AMBIGUOUS);
+        total = nd_convert(total, want->per, per, false, &inexact);
     }
     if (inexact) total = round_converted(want, total);
     if (!lead->unit && lead->number.fraction && nd_ratio_less(nd_whole(1), whole_of(scan, lead)))

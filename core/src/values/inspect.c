@@ -88,7 +88,7 @@ static nd_json *inspect(nd_arena *arena, const nd_json *request, const nd_settin
     return reply;
 }
 
-int32_t needle_inspect_value(const char *request, size_t length, needle_output *output) {
+__attribute__((cold)) int32_t needle_inspect_value(const char *request, size_t length, needle_output *output) {
     if (!request || !output) return NEEDLE_INVALID_ARGUMENT;
     nd_arena arena = {0};
     nd_buffer reply = {0};

@@ -73,7 +73,8 @@ static bool read_shifted_clock(const nd_scan *scan, int at, nd_moment *piece) {
 static bool read_daypart(const nd_scan *scan, int at, const nd_moment *before, nd_moment *piece) {
     int next = at;
     int lead = nd_lookup(scan, &next, "last;this|later this|earlier this;in the|at|every|each|during the");
-    int row = nd_lookup(scan, &next, "mornings?|morn;afternoons?|arvo;evenings?|eve;night|nite;tonight|tonite");
+    int row =
+        nd_lookup(scan, &next, "mornings?|morn;afternoons?|arvo;evenings?|eve;night|nite;tonight|tonite|2night|2nite");
     bool today = row == 4, adjoins = before && before->all.end == at;
     if (today && lead >= 0) return false;
     if (row < 0 || nd_follows(scan, at, "good") || (row == 3 && lead < 0 && !adjoins)) return false;

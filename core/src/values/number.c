@@ -5,16 +5,18 @@
 
 /* Rows 0 to 19 are their own value, and the rest are the tens. */
 static const char cardinals[] =
-    "zero|nought|naught;one;two;three;four;five;six;seven;eight;nine;ten;eleven;twelve;thirteen;"
-    "fourteen;fifteen;sixteen;seventeen;eighteen;nineteen;twenty;thirty;forty|fourty;fifty;"
-    "sixty;seventy;eighty;ninety";
+    "zero|nought|naught;one;two;three;four;five;six;seven;eight;nine;ten;eleven;twele?ve|twelfe;thirteen;"
+    "fou?rteen;fifteen|fiveteen;sixteen;seventeen;eightt?een;nine?teen;twenty;thirth?y;fou?rty;fifth?y|fivety;"
+    "sixty;seventy;eighty;nine?ty";
 static const char ordinals[] =
-    "zeroth;first;second;thirds?;fourths?;fifths?;sixths?;sevenths?;eighths?;nine?ths?;tenths?;"
-    "elevenths?;twelfths?;thirteenths?;fourteenths?;fifteenths?;sixteenths?;seventeenths?;"
+    "zeroth;first;second;thirds?;fourths?;fifths?;sixths?;sevenths?;eigh?ths?;nine?ths?;tenths?;"
+    "elevenths?;twelf?ths?;thirteenths?;fourteenths?;fifteenths?;sixteenths?;seventeenths?;"
     "eighteenths?;nineteenths?;twentieths?;thirtieths?;fortieths?;fiftieths?;sixtieths?;"
     "seventieths?;eightieths?;ninetieths?";
 
-static const char scales[] = "thousand|thousandth|grand;lakhs?;millions?|millionth|mil|mn|mln;crores?;"
+#define HUNDRED "hunde?red|hundread|hunderd|hundredth"
+
+static const char scales[] = "thousand|thousend|thousandth|grand;lakhs?;mill?ions?|millionth|mil|mn|mln;crores?;"
                              "billions?|billionth|bn|bln;trillions?|trillionth|tn|tln;quadrillion";
 static const uint8_t scale_exponents[] = {3, 5, 6, 7, 9, 12, 15};
 
@@ -68,12 +70,16 @@ int nd_read_small(const nd_scan *scan, int *at, bool *ordinal) {
     return value + ones;
 }
 
+static bool is_counted(const nd_scan *scan) {
+    return scan->want->kind == ND_WANT_INTEGER && !scan->want->unit;
+}
+
 static bool read_slashed(const nd_scan *scan, int *at, nd_ratio *value) {
     int first = *at, top = nd_digits_value(scan, first), bottom = nd_digits_value(scan, first + 2);
     if (top < 0 || bottom < 0 || !nd_joins_digits(scan, first + 1, "/|⁄")) return false;
     if (nd_joins_digits(scan, first + 3, "/|.") || nd_joins_digits(scan, first - 1, "/")) return false;
+    bool counted = is_counted(scan) || nd_wanted_dimension(scan->want) == ND_PRESSURE;
     /* Two readings, as in 120/80, or a mark out of a maximum, as in 4/5. */
-    bool counted = scan->want->kind == ND_WANT_INTEGER && !scan->want->unit;
     if (nd_is_divided(scan, first, first + 1, first + 3) || (counted && top > bottom) ||
         (bottom >= 5 && (bottom == scan->want->maximum || scan->want->unit == ND_RATING)))
         return false;
@@ -106,13 +112,16 @@ static bool read_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
         /* "Two half hours" counts halves, "three quarter inch" does not, and "one hundredth" is a rank. */
         if (top < 0 ? plural || row > 1 : !plural && top != 1 && !(top == 3 && row == 1)) return false;
         if (lookup_joined(scan, &(int){next}, "life|lives|marathon|time|term|board") >= 0) return false;
+        if (is_counted(scan) && top > bottom) return false; /* "The last six quarters". */
         if (row > 1 && !plural && !nd_starts(scan, next, "of")) return false;
     } else {
         row = lookup_joined(scan, &next, ordinals);
         if (row < 3 || top < 1 || (top != 1 && !ends_with(scan, next, 's'))) return false;
         /* "A third of it" is a fraction, and "a third person" a rank. */
-        if (article && nd_token_at(scan, next).kind == ND_TOKEN_WORD && !nd_follows(scan, *at, "and") &&
-            scan->want->kind == ND_WANT_INTEGER && !scan->want->unit && !nd_starts(scan, next, "of"))
+        int noun = next;
+        nd_skip_hyphen(scan, &noun);
+        if (article && nd_token_at(scan, noun).kind == ND_TOKEN_WORD && !nd_follows(scan, *at, "and") &&
+            is_counted(scan) && !nd_starts(scan, next, "of"))
             return false;
         bottom = value_of_row(row);
     }
@@ -129,6 +138,8 @@ static void add_fraction(const nd_scan *scan, int *at, nd_ratio *value) {
     if (!joined && nd_joins_digits(scan, next, "-")) next++;
     if (!joined && nd_token_at(scan, next).kind == ND_TOKEN_WORD) return;
     if (!read_fraction(scan, &next, &fraction) || !nd_ratio_less(fraction, nd_whole(1))) return;
+    if (nd_starts(scan, next - 1, "half") && nd_follows(scan, next - 1, "and") && nd_starts(scan, next, "of|the|as"))
+        return; /* "Take 2 and half of the rest". */
     if (nd_follows(scan, *at - 1, "between") || nd_is_divided(scan, *at - 1, *at, next)) return;
     *value = nd_ratio_add(*value, fraction);
     *at = next;
@@ -170,15 +181,14 @@ static int read_below_hundred(const nd_scan *scan, int *at, bool before_time, bo
 
 /* "Point five" is a number, and "cue point five" a place. */
 static bool starts_with_point(const nd_scan *scan, int at) {
-    if (!nd_starts(scan, at, "point|oh point") || (scan->want->kind == ND_WANT_INTEGER && !scan->want->unit))
-        return false;
+    if (!nd_starts(scan, at, "point|oh point") || is_counted(scan)) return false;
     return nd_token_at(scan, at - 1).kind != ND_TOKEN_WORD || nd_is_pointed(scan, at, at + 1) ||
            nd_follows(scan, at, "to|at|of|by|for|is|be|it|that|and|or|with|about|add|minus|negative|plus");
 }
 
 /* What may stand before "thousand": "three hundred and five", "two and a half", "a dozen", 1.5. */
 static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number *number) {
-    static const char multipliers[] = "hundred|hundredth|dozen|thousand|thousandth|million|millionth|billion|trillion";
+    static const char multipliers[] = HUNDRED "|dozen|thousand|thousandth|million|millionth|billion|trillion";
     int next = *at, small;
     nd_number group = {.value = nd_whole(1), .status = ND_VALUE_OK};
     if (read_fraction(scan, &next, &group.value)) {
@@ -195,6 +205,8 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
         group.value = nd_whole(2);
         if (!nd_starts(scan, next + 1, "the|them|these|those|my")) nd_take(scan, &next, "of");
         if (nd_follows(scan, next, "pair of")) return false; /* A pair of shoes is one item or two. */
+    } else if (nd_take(scan, &next, "baker'?s dozen|baker’s dozen|a baker'?s dozen|a baker’s dozen")) {
+        group.value = nd_whole(13);
     } else if (starts_with_point(scan, next)) {
         nd_take(scan, &next, "oh");
         group.value = nd_whole(0);
@@ -205,7 +217,7 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
         if (nd_follows(scan, next, "few|several|many")) return false;
     }
 
-    if (!group.ordinal && take_joined(scan, &next, "hundred|hundredth")) {
+    if (!group.ordinal && take_joined(scan, &next, HUNDRED)) {
         group.value = nd_ratio_multiply(group.value, nd_whole(100));
         group.fraction = false;
         group.ordinal = ends_with(scan, next, 'h');
@@ -236,7 +248,9 @@ static bool read_group(const nd_scan *scan, int *at, bool before_time, nd_number
 static int read_scale(const nd_scan *scan, int *at, int first, nd_ratio group) {
     nd_dimension wanted = nd_wanted_dimension(scan->want);
     bool money = scan->want->money || wanted == ND_MONEY || nd_follows(scan, first, ND_CURRENCY_SIGNS);
-    if (!money && wanted == ND_VOLUME && nd_starts(scan, *at, "mil")) return 0;
+    bool measure = wanted == ND_VOLUME || wanted == ND_LENGTH || scan->want->size;
+    if (!money && measure && nd_starts(scan, *at, "mil")) return 0;
+    if (nd_starts(scan, *at, "m") && nd_starts(scan, *at, scan->want->symbol)) return 0;
     int row = lookup_joined(scan, at, scales);
     if (row >= 0) return scale_exponents[row];
     int next = *at;
@@ -248,7 +262,9 @@ static int read_scale(const nd_scan *scan, int *at, int first, nd_ratio group) {
         return 0; /* "20 M&Ms". */
     bool glued = nd_token_at(scan, *at).glued, capital = nd_is_upper(nd_token_text(scan, *at).data[0]);
     if (row == 0) {
-        if (wanted == ND_LENGTH || wanted == ND_SPEED || wanted == ND_DATA_RATE) return 0;
+        /* A run of 10k is in kilometres, but a height of 10k or "10k miles" is not. */
+        bool thousands = scan->want->unit == ND_FOOT || nd_starts(scan, next, "feet|ft|miles|km|meters|metres");
+        if (!thousands && (wanted == ND_LENGTH || wanted == ND_SPEED || wanted == ND_DATA_RATE)) return 0;
         /* A lamp may be 2.7k, but 4 K and 300K are kelvins. */
         if (wanted == ND_TEMPERATURE && (capital || !nd_ratio_less(group, nd_whole(10)))) return 0;
         if (!money && ((capital && !glued) || !nd_ratio_less(group, nd_whole(1000)))) return 0;
@@ -302,7 +318,7 @@ static bool read_scaled(const nd_scan *scan, int *at, bool before_time, nd_numbe
 /* Numbers said piece by piece: "four oh two", "one twenty", "nineteen eighty four", "double five". */
 static bool read_pieces(const nd_scan *scan, int *at, nd_number *number) {
     nd_number read = {.value.bottom = 1, .status = ND_VALUE_OK};
-    int next = *at, pieces = 0, digits = 0, last = 0;
+    int next = *at, pieces = 0, last = 0;
     for (;; pieces++) {
         int end = next, repeats = nd_lookup(scan, &end, "double;triple") + 2, piece = read_digit_word(scan, &end);
         if (piece < 0 && repeats == 1) piece = nd_read_small(scan, &end, NULL);
@@ -314,11 +330,15 @@ static bool read_pieces(const nd_scan *scan, int *at, nd_number *number) {
             lookup_joined(scan, &after,
                           "second|minute|hour|day|night|week|month|year|dollar|pound|euro|"
                           "inch|foot|ounce|litre|liter|gallon|kilo|gram|mile|metre|meter|star|person|packs?|"
-                          "piece|sided|bed|bedroom|seater|player|page|digit|letter|clock|'") >= 0)
+                          "piece|sided|bed|bedrooms?|seaters?|pointers?|player|page|digit|letter|clock|'") >= 0)
             break;
         if (nd_starts(scan, end, "hundred|thousand|million|" PLURAL_PARTS)) break;
-        for (int i = 0; i < repeats; i++, digits++) {
-            if (piece > 9) nd_ratio_push_digit(&read.value, piece / 10, false), digits++;
+        /* "Twenty, twenty five" is a false start where 2025 is too much. */
+        if (pieces == 1 && last >= 20 && piece / 10 * 10 == last && last * 100 > scan->want->maximum &&
+            scan->want->kind <= ND_WANT_NUMBER && !scan->want->money && !scan->want->part)
+            break;
+        for (int i = 0; i < repeats; i++) {
+            if (piece > 9) nd_ratio_push_digit(&read.value, piece / 10, false);
             nd_ratio_push_digit(&read.value, piece % 10, false);
         }
         pieces += repeats - 1;
@@ -326,7 +346,7 @@ static bool read_pieces(const nd_scan *scan, int *at, nd_number *number) {
         next = end;
     }
     if (pieces < 2) return false;
-    read.paired = !add_decimals(scan, &next, &read.value) && pieces == 2 && last > 9;
+    read.paired = !add_decimals(scan, &next, &read.value) && (pieces == 2 || read.value.top > 9999) && last > 9;
     *number = read;
     *at = next;
     return true;

@@ -11,7 +11,7 @@ typedef struct {
     bool ordinal;
     bool fraction; /* Nothing but a fraction: "half", 3/4. */
     int scale;     /* The power of ten of its "million" or k, if it has one. */
-    bool paired;   /* Said in two halves, as "four fifty" is. */
+    bool paired;   /* Ends in a piece of two digits, as "four fifty" does. */
 } nd_number;
 
 /* Digits with their separators and exponent: 1,299.00, .5, 1e-9, 3 x 10^8. */

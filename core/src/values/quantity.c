@@ -11,7 +11,9 @@ static int read_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
     if (!unit) return 0;
     nd_token next = nd_token_at(scan, end);
     nd_token name = nd_token_at(scan, first);
-    if (nd_starts(scan, end, "=")) return 0;
+    /* The name of the next argument is no unit of this one: "rate 2 years 12". */
+    bool labels = preferred && nd_dimension_of(unit) != preferred && next.claimed && next.kind == ND_TOKEN_DIGITS;
+    if (labels || nd_starts(scan, end, "=")) return 0;
     if (nd_unit_is_doubtful(scan, first, end)) {
         /* "The 1990s" are no seconds. */
         bool decade = unit == ND_SECOND && nd_unit_is_below(ND_HOUR, scan->want->unit);
@@ -19,6 +21,7 @@ static int read_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
         bool is_word = !glued && nd_starts(scan, first, "in|a") && next.kind != ND_TOKEN_END &&
                        !nd_starts(scan, end, ".|,|x|by|and|long|wide|tall|high|deep") &&
                        !nd_str_is(nd_token_text(scan, first), "A");
+        is_word |= !glued && nd_starts(scan, first, "in") && nd_contains(scan, end, scan->clause_end, "out");
         bool is_quote = name.kind == ND_TOKEN_MARK && (!glued || (next.glued && next.kind == ND_TOKEN_WORD));
         bool plain = nd_starts(scan, first, "min") || (!preferred && nd_joins_digits(scan, first, "'|’")) ||
                      (glued && nd_starts(scan, first, "h|p") && !preferred && (unit != ND_CENT || scan->want->money));
@@ -41,8 +44,7 @@ static bool read_frequency(const nd_scan *scan, int *at, nd_dimension preferred,
                         "semi annual|semi annually|semiannual|semiannually|half yearly;yearly|annual|annually");
     if (row < 0 || !nd_is_pointed(scan, *at, next)) return false;
     bool timed = preferred == ND_TIME;
-    if (!timed && !nd_contains(scan, scan->clause_first, scan->clause_end, "compounds?|compounded|compounding"))
-        return false;
+    if (!timed && !nd_clause_has(scan, "compounds?|compounded|compounding")) return false;
     term->number = (nd_number){.value = nd_whole(timed ? rows[row].size : rows[row].in_a_year), .status = ND_VALUE_OK};
     term->unit = timed ? rows[row].unit : 0;
     *at = next;
@@ -55,7 +57,8 @@ static bool read_implied(const nd_scan *scan, int *at, nd_dimension preferred, n
     int next = *at;
     int row = nd_lookup(scan, &next,
                         "an?|another|a single|single|a pair of|pair of;once|solo|alone|just me|myself;"
-                        "no|none|nil|nothing|rest|at rest|from rest;twice|double|both;thrice|triple|treble;quadruple;"
+                        "no|none|nil|nothing|zilch|nada|rest|at rest|from rest;twice|double|both|pairs|twos;"
+                        "thrice|triple|treble|threes;quadruple|fours;"
                         "fiver|a fiver;tenner|a tenner");
     if (row < 0) {
         /* "The next hour", "every week". */
@@ -103,6 +106,12 @@ static bool read_term(const nd_scan *scan, int *at, nd_dimension preferred, nd_t
     return true;
 }
 
+/* Whether the fraction, tokens [first, end), is of something else: "20 minutes and half of the cheese". */
+static bool has_own_whole(const nd_scan *scan, int first, int end) {
+    if (nd_starts(scan, first, "half")) return nd_starts(scan, end, "of|the|an?|as|that|my|power|speed|volume");
+    return !nd_follows(scan, end, "half") && nd_starts(scan, end, "of the|of it|of that|of them|of my");
+}
+
 /* A further term of a compound: "and 20 minutes", "and a half", or the bare 10 of "5 foot 10". */
 static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_term *term) {
     int next = *at;
@@ -119,7 +128,10 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
     if (!read_term(scan, &next, dimension, term, &negative) || term->number.ordinal ||
         term->number.status != ND_VALUE_OK)
         return false;
+    bool foreign = dimension != nd_wanted_dimension(scan->want);
+    bool divided = nd_is_divided(scan, last->first, term->first, next);
     if (!term->unit && term->number.fraction && joined) {
+        if (has_own_whole(scan, term->first, next) || (divided && foreign)) return false;
         term->unit = last->unit;
     } else if (!term->unit) {
         term->unit = nd_minor_unit(last->unit);
@@ -129,7 +141,10 @@ static bool read_further(const nd_scan *scan, int *at, const nd_term *last, nd_t
                                  "to|for|on|at|in|from|and|or|please|tall|long|each|with|then|timer|of|by|"
                                  "into|towards?|but|so|today|tomorrow|ago|later|back|per|a|this|now|under|over|after|"
                                  "before|until|till|starting|instead|if|when|thanks|left|late|early|yesterday");
-        if (!term->unit || comma || counts || (joined && dimension != ND_MONEY && dimension != ND_TIME) ||
+        counts |= nd_starts(scan, term->first, "one") && last->unit != ND_FOOT && last->unit != ND_STONE;
+        /* In "level 3 hours 6", the unit names the number after it. */
+        bool labelled = divided && scan->pointed >= term->first && (foreign || last->unit == scan->want->unit);
+        if (!term->unit || comma || counts || labelled || (joined && dimension != ND_MONEY && dimension != ND_TIME) ||
             nd_token_at(scan, term->first).kind == ND_TOKEN_MARK || nd_starts(scan, term->first, "an?|no|once|twice") ||
             nd_joins_digits(scan, next, ":|/") ||
             (dimension == ND_MONEY && nd_starts(scan, last->first, ND_CURRENCY_SIGNS)))
@@ -176,8 +191,7 @@ static bool read_stopwatch(const nd_scan *scan, int *at, nd_quantity *quantity) 
 /* A hyphen in a range or an id is no sign, nor is the "minus" of a subtraction, unless a coefficient follows. */
 static bool read_sign(const nd_scan *scan, int *at) {
     if (nd_is_pointed(scan, *at, *at + 1) && nd_take(scan, at, "plus|positive")) return false;
-    if (nd_starts(scan, *at, "minus|" ND_DASH) &&
-        nd_contains(scan, scan->clause_first, scan->clause_end, "x^2|x^3|x²|x³|x**2|x squared|x cubed"))
+    if (nd_starts(scan, *at, "minus|" ND_DASH) && nd_clause_has(scan, "x^2|x^3|x²|x³|x**2|x squared|x cubed"))
         return nd_take(scan, at, "minus|" ND_DASH);
     nd_token sign = nd_token_at(scan, *at), before = nd_token_at(scan, *at - 1);
     int previous = *at - 1;

@@ -156,10 +156,19 @@ bool nd_follows(const nd_scan *scan, int at, const char *phrases) {
     return false;
 }
 
-bool nd_contains(const nd_scan *scan, int first, int end, const char *phrases) {
+/* One copy serves its callers here. */
+__attribute__((noinline)) bool nd_contains(const nd_scan *scan, int first, int end, const char *phrases) {
     for (int at = first; at < end; at++)
         if (nd_starts(scan, at, phrases)) return true;
     return false;
+}
+
+bool nd_mentions(const nd_scan *scan, const char *phrases) {
+    return nd_contains(scan, 0, scan->count, phrases);
+}
+
+bool nd_clause_has(const nd_scan *scan, const char *phrases) {
+    return nd_contains(scan, scan->clause_first, scan->clause_end, phrases);
 }
 
 void nd_skip_hyphen(const nd_scan *scan, int *at) {

@@ -70,6 +70,10 @@ bool nd_follows(const nd_scan *scan, int at, const char *phrases);
 /* Whether one of the phrases starts within tokens [first, end). */
 bool nd_contains(const nd_scan *scan, int first, int end, const char *phrases);
 
+/* The same within the whole window, and within the clause. */
+bool nd_mentions(const nd_scan *scan, const char *phrases);
+bool nd_clause_has(const nd_scan *scan, const char *phrases);
+
 /* Moves past the hyphen of "twenty-one" or "10-minute". */
 void nd_skip_hyphen(const nd_scan *scan, int *at);
 

@@ -3,7 +3,7 @@
 
 #include "values/moment.h"
 
-enum { HOUR = 3600, HALF_DAY = 12 * HOUR };
+enum { HOUR = 3600, HALF_DAY = 12 * HOUR, MONTH_DAYS = 31, QUARTER_DAYS = 92 };
 
 typedef struct {
     const nd_scan *scan;
@@ -14,10 +14,6 @@ typedef struct {
 
 typedef enum { DAY, CLOCK, DAYPART } feature;
 
-static bool clause_has(const nd_scan *scan, const char *phrases) {
-    return nd_contains(scan, scan->clause_first, scan->clause_end, phrases);
-}
-
 /* "Who called", "I ordered". */
 static bool is_past_verb(const nd_scan *scan, int at) {
     nd_str word = nd_token_text(scan, at);
@@ -27,6 +23,7 @@ static bool is_past_verb(const nd_scan *scan, int at) {
 }
 
 static bool starts_sentence(const nd_scan *scan, int at) {
+    if (nd_follows(scan, at, "\n")) return true;
     bool stopped =
         nd_follows(scan, at, "!|?") || (nd_follows(scan, at, ".") && nd_token_text(scan, at - 2).length > 1 &&
                                         !nd_starts(scan, at - 2, "dr|mr|mrs|ms|prof|st|mt"));
@@ -42,14 +39,21 @@ static nd_tokens own_sentence(const nd_scan *scan) {
     return own;
 }
 
+/* The "History" of "the Natural History Museum". */
+static bool is_in_name(const nd_scan *scan, int at) {
+    nd_str word = nd_token_text(scan, at);
+    return word.length > 1 && nd_is_upper(word.data[0]) && nd_is_lower(word.data[1]) &&
+           nd_token_at(scan, at - 1).kind == ND_TOKEN_WORD;
+}
+
 static bool is_about_past(const nd_scan *scan, nd_tokens words) {
     static const char cues[] =
         "since|ago|last|yesterday|was|were|did|didn|spent|paid|bought|happened|born|went|ate|drank|slept|ran|walked|"
         "took|received|earned|sold|missed|history|transactions|statements?|so far|came|usage|totals|"
-        "footage|logs|logged|recorded|recordings|spending|historical;"
-        "was wondering|was hoping|was thinking|were thinking|were hoping|last name|last day|last minute|last train|"
+        "footage|logs|logged|recorded|recordings|spending|historical|wrote|older than|newer than;"
+        "was wondering|was hoping|was thinking|were thinking|were hoping|last name|last days?|last minute|last train|"
         "last bus|last flight|last one|last for|to last|will last|should last";
-    if (scan->want->past) return true;
+    if (scan->want->tense == ND_PAST) return true;
     if (nd_contains(scan, words.first, words.end,
                     "remind|reminder|scheduled?|reschedule|postpone|book|booked|reserved?|will|upcoming"))
         return false;
@@ -58,6 +62,7 @@ static bool is_about_past(const nd_scan *scan, nd_tokens words) {
         /* What follows the date's own phrase is a reason: "cancel Tuesday, I paid already". */
         if (at > scan->pointed && nd_starts(scan, at, ",|because") && !nd_digit_count(scan, at + 1)) break;
         if (is_past_verb(scan, at)) return true;
+        if (is_in_name(scan, at) && !nd_starts(scan, at, "last")) continue;
         /* "The last Friday of May" is not in the past. */
         if (nd_lookup(scan, &end, cues) == 0 && !(nd_starts(scan, at, "last") && nd_starts(scan, at + 2, "of|in")))
             return true;
@@ -104,11 +109,13 @@ static const nd_moment *nearest_with(const context *c, const nd_moment *moment, 
 
 /* ---- Days ---- */
 
+/* Words that bring in the last day of a journey or a stay, and those that may bring in either its first or its last. */
+#define CLOSING_WORDS "returns?|returning|back|home|checkout|ends?|ending|finish|finishes|until|till|through"
+#define PARTING_WORDS "out|leave|leaving|depart|departing|drop|dropping|arrive|arriving|collect it|pick it"
+
 /* The moment before or after, where the two are a journey's or a stay's ends, or items of a list. */
 static const nd_moment *linked_day(const context *c, const nd_moment *moment, int step) {
-    static const char links[] =
-        "return|returning|back|out|checkout|end|ending|ends|until|till|to|through|leave|leaving|"
-        "and|or|drop|dropping|home";
+    static const char links[] = CLOSING_WORDS "|" PARTING_WORDS "|to|and|or";
     const nd_moment *other = moment + step;
     while (other >= c->moments.items && other < c->moments.items + c->moments.count) {
         if (has(other, DAY)) {
@@ -139,6 +146,17 @@ static nd_day narrow_day(const context *c, const nd_moment *moment) {
     return day;
 }
 
+/* Whether a date without a year is the one that has just gone by, though nothing speaks of the past. */
+static bool has_just_passed(const context *c, const nd_day *day, const nd_moment *later) {
+    nd_tense tense = c->scan->want->tense;
+    int today = nd_today(c->scan), last = nd_settle_day(day, today, true);
+    if (!day->month || tense == ND_BOOKED) return false;
+    if (tense == ND_LATELY) return today - last <= QUARTER_DAYS;
+    /* A range that is under way. */
+    return later && later->ends_range && !c->moving && today - last <= MONTH_DAYS &&
+           nd_settle_day(&later->day, last, false) >= today;
+}
+
 /* A day on its own, or with the month and year that a later day in the clause gives it. */
 static int settle_first_day(const context *c, const nd_moment *moment) {
     const nd_moment *later = linked_day(c, moment, 1);
@@ -155,7 +173,7 @@ static int settle_first_day(const context *c, const nd_moment *moment) {
         if (gives && anchor >= 0 && !c->moving) return nd_settle_day(&day, anchor, true);
         if (gives && anchor >= 0) day.year = nd_date_of(anchor).year, day.month = day.month ? day.month : other.month;
     }
-    return nd_settle_day(&day, today, c->past);
+    return nd_settle_day(&day, today, c->past || has_just_passed(c, &day, later));
 }
 
 static int settle_day(const context *c, const nd_moment *moment) {
@@ -165,13 +183,24 @@ static int settle_day(const context *c, const nd_moment *moment) {
     if (!day.month) day.month = day.year ? earlier->day.month : 0;
     int anchor = settle_first_day(c, earlier);
     if (anchor < 0 || (day.year && !day.month)) return settle_first_day(c, moment);
+    const nd_scan *scan = c->scan;
+    int today = nd_today(scan), from_token = earlier->all.end, first = moment->all.first;
+    bool closes =
+        moment->ends_range || nd_follows(scan, first, "to") || nd_contains(scan, from_token, first, CLOSING_WORDS);
+    bool parts = nd_contains(scan, from_token, first, PARTING_WORDS);
+    if (!c->moving && !closes && parts) {
+        /* The end may be said first: "back on Sunday, leaving on Friday". */
+        int before = nd_settle_day(&day, anchor, true);
+        bool reversed = nd_contains(scan, earlier->all.first - 3, earlier->all.first, CLOSING_WORDS) ||
+                        (day.month && anchor - before <= QUARTER_DAYS);
+        if (reversed && before >= 0 && (before >= today || anchor < today)) return before;
+    }
     /* Only an end must come after its start: the items of a list, and a day moved to, may come before. */
-    bool ordered = !c->moving && (moment->ends_range || !nd_follows(c->scan, moment->all.first, "and|or|and on|or on"));
-    if (ordered) return nd_settle_day(&day, anchor, false);
-    if (!day.day) return settle_first_day(c, moment);
+    if (!c->moving && (closes || parts)) return nd_settle_day(&day, anchor, false);
+    if (!day.day || (day.month && !earlier->day.year)) return settle_first_day(c, moment);
     nd_datetime from = nd_date_of(anchor);
     int serial = nd_settle_day(&day, nd_serial(from.year, day.month ? 1 : from.month, 1), false);
-    bool gone = !c->past && serial < nd_today(c->scan) && anchor >= nd_today(c->scan);
+    bool gone = !c->past && serial < today && anchor >= today;
     return gone ? nd_settle_day(&day, anchor, false) : serial;
 }
 
@@ -199,18 +228,21 @@ static int guess_time(const context *c, const nd_moment *moment) {
     const nd_scan *scan = c->scan;
     const nd_clock *clock = &moment->clock;
     const nd_moment *part = nearest_with(c, moment, DAYPART), *dated = nearest_with(c, moment, DAY);
+    nd_subject subject = scan->want->subject;
+    if (subject == ND_RETIRING) return in_daypart(clock, ND_NIGHT) % ND_DAY_SECONDS;
     if (part) return in_daypart(clock, part->daypart);
     int morning = clock->hour % 12 * HOUR + clock->seconds, evening = morning + HALF_DAY;
     if (clock->hour == 12) return evening;
-    bool rising = clause_has(scan, "wake|waking|woke|wakeup|get up|got up|be up|get me up|out of bed") &&
-                  !clause_has(scan, "nap");
-    if (!rising && clause_has(scan, "dinner|supper|drinks|bed|bedtime|party|movie|film|concert|sunset|nap"))
+    bool rising = (subject == ND_RISING ||
+                   nd_clause_has(scan, "wake|waking|woke|wakeup|rouse|get up|got up|be up|get me up|out of bed")) &&
+                  !nd_clause_has(scan, "nap");
+    if (!rising && nd_clause_has(scan, "dinner|supper|drinks|bed|bedtime|party|movie|film|concert|sunset|nap"))
         return evening;
-    if (rising || clause_has(scan, "breakfast|sunrise|dawn")) return morning;
+    if (rising || nd_clause_has(scan, "breakfast|sunrise|dawn")) return morning;
     bool today = dated ? settle_day(c, dated) == nd_today(scan) : scan->want->kind == ND_WANT_DATETIME;
     bool passed = today && !c->past && morning <= seconds_now(scan) && (dated || evening > seconds_now(scan));
-    if (clause_has(scan, "alarms?")) return passed && dated ? evening : morning;
-    if (clause_has(scan, "table|restaurant") && clock->hour < 10) return evening;
+    if (subject == ND_ALARM || nd_clause_has(scan, "alarms?")) return passed && dated ? evening : morning;
+    if (nd_clause_has(scan, "table|restaurant") && clock->hour < 10) return evening;
     return clock->hour <= 6 || passed ? evening : morning;
 }
 
@@ -223,6 +255,12 @@ static int nearest_time(const nd_clock *clock, int anchor, int step) {
 static int settle_first_time(const context *c, const nd_moment *moment) {
     const nd_moment *end = range_end(c, moment);
     if (is_stated(moment)) return in_daypart(&moment->clock, moment->daypart);
+    /* The end may be said first: "until 6, starting at 10pm". */
+    const nd_moment *start = moment + 1;
+    if (start < c->moments.items + c->moments.count && has(start, CLOCK) && is_stated(start) &&
+        nd_follows(c->scan, moment->all.first, "until|till") &&
+        nd_contains(c->scan, moment->all.end, start->all.first, "from|starting|beginning"))
+        return nearest_time(&moment->clock, in_daypart(&start->clock, start->daypart), 1);
     bool shares = end && has(end, CLOCK) && is_stated(end) && !c->moving && !(has(end, DAY) && has(moment, DAY));
     return shares ? nearest_time(&moment->clock, in_daypart(&end->clock, end->daypart), -1) : guess_time(c, moment);
 }
@@ -352,15 +390,16 @@ static nd_value clock_part(const context *c, const nd_moment *moment, nd_tokens 
     const nd_want *want = scan->want;
     bool shared = nd_is_claimed(scan, words.first, words.end), cued = nd_follows(scan, words.first, "at");
     bool plain = (!moment->clock.bare && is_stated(moment) && !nd_digit_count(scan, words.end - 1)) || moment->daypart;
-    if (moment->relative ? want->plural || !shared
-                         : want->plural && !plain && !(shared && cued) && !(shared && clause_has(scan, "alarm|wake")))
+    if (moment->relative
+            ? want->plural || !shared
+            : want->plural && !plain && !(shared && cued) && !(shared && nd_clause_has(scan, "alarm|wake")))
         return (nd_value){0};
     if (want->part == ND_PART_MINUTE && moment->clock.bare && words.end == words.first + 1 && !shared &&
         nd_digit_count(scan, words.first) < 3)
         return (nd_value){0};
     /* Minutes that come before the colon are followed by seconds. */
     if (want->part == ND_PART_MINUTE && scan->pointed == words.first && nd_joins_digits(scan, words.first + 1, ":") &&
-        want->plural && nd_is_claimed(scan, words.first + 1, words.end))
+        (want->plural || (want->maximum > 59 && !cued && !plain)) && nd_is_claimed(scan, words.first + 1, words.end))
         return (nd_value){0};
     int time = (settle_time(c, moment) + ND_DAY_SECONDS) % ND_DAY_SECONDS, hour = time / HOUR;
     if (want->maximum == 12) hour = (hour + 11) % 12 + 1;
@@ -377,7 +416,9 @@ nd_value nd_read_moment(const nd_scan *scan) {
     nd_find_moments(scan, &c.moments);
     if (!c.moments.count) return (nd_value){0};
     c.past = is_about_past(scan, own_sentence(scan));
-    c.moving = clause_has(scan, "move|moved|reschedule|change|shift|push|postpone|switch my|bring forward|rebook");
+    c.moving = nd_clause_has(
+        scan,
+        "move|moved|reschedule|change|shift|push|postpone|switch my|forward to|bring forward|rebook|slips|slipped");
 
     const nd_want *want = scan->want;
     bool of_day = want->kind == ND_WANT_DATE || (want->part && want->part <= ND_PART_DAY);
@@ -385,7 +426,8 @@ nd_value nd_read_moment(const nd_scan *scan) {
         nd_tokens words, own = of_day ? moment->day_words : moment->clock_words;
         if (want->kind == ND_WANT_DATETIME) own = moment->all;
         if (!find_words(scan, moment, own, &words)) continue;
-        /* Another sentence in the past tense only tips a date that has lately gone by. */
+        /* The past tense only tips a date that has lately gone by, if it is another sentence's or the date is due. */
+        if (want->tense >= ND_DUE && moment->day.month) c.past = false;
         c.past |=
             is_recent(scan, &moment->day) && is_about_past(scan, (nd_tokens){scan->clause_first, scan->clause_end});
         switch (want->kind) {

@@ -45,10 +45,16 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(MOLARITY, SI, 1, 1, 0, "molar|molarity|mol/l|moles? per liter|moles? per litre|M") \
     X(MOLARITY, SI, 1, 1, -3, "millimolar|mmol/l|mM") \
     X(MOLARITY, SI, 1, 1, -6, "micromolar|µM|μM|uM") \
+    X(MOLARITY, SI, 1, 1, -9, "nanomolar") \
+    X(SUBSTANCE, SI, 1, 1, 0, "moles?|mol") \
+    X(SUBSTANCE, SI, 1, 1, -3, "millimoles?|mmol") \
+    X(SUBSTANCE, SI, 1, 1, -6, "micromoles?|µmol|μmol|umol") \
     X(LENGTH, SI, 1, 1, -3, "millimeters?|millimetres?|mm") \
     X(LENGTH, SI, 1, 1, -1, "decimeters?|decimetres?") \
     X(LENGTH, SI, 1, 1, -6, "micrometers?|micrometres?|microns?|µm|μm") \
     X(LENGTH, SI, 1, 1, -9, "nanometers?|nanometres?|nm") \
+    X(LENGTH, SI, 1, 1, -10, "angstroms?|Å") \
+    X(LENGTH, SI, 1, 1, -12, "picometers?|picometres?") \
     X(LENGTH, US, 9144, 1, -4, "yards?|yds?") \
     X(LENGTH, US, 1609344, 1, -3, "miles?|mi") \
     X(LENGTH, OTHER, 1852, 1, 0, "nautical miles?|nmi") \
@@ -60,14 +66,16 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(MASS, SI, 1, 1, 0, "grams?|grammes?|g") \
     X(MASS, SI, 1, 1, 3, "kilograms?|kilogrammes?|kilos?|kgs?") \
     X(MASS, SI, 1, 1, -3, "milligrams?|mg") \
-    X(MASS, SI, 1, 1, -6, "micrograms?|mcg|µg|μg") \
-    X(MASS, SI, 1, 1, 6, "tonnes?|metric tons?|tons?|t") \
+    X(MASS, SI, 1, 1, -6, "micrograms?|mcg|µg|μg|ug") \
+    X(MASS, SI, 1, 1, -9, "nanograms?|ng") \
+    X(MASS, SI, 1, 1, 6, "tonnes?|metric tons?|tons?|t|MT") \
     X(VOLUME, SI, 1, 1, 0, "liters?|litres?|ltrs?|l") \
     X(VOLUME, SI, 1, 1, -1, "deciliters?|decilitres?|dl") \
     X(VOLUME, SI, 1, 1, -2, "centiliters?|centilitres?|cl") \
     X(VOLUME, SI, 1, 1, -3, "milliliters?|millilitres?|mls?|mils?|cc") \
+    X(LENGTH, SI, 1, 1, -3, "mils?") \
     X(VOLUME, SI, 1, 1, 3, "") \
-    X(VOLUME, SI, 1, 1, -6, "microliters?|microlitres?|µl|μl") \
+    X(VOLUME, SI, 1, 1, -6, "microliters?|microlitres?|µl|μl|ul") \
     X(VOLUME, US, 16387064, 1, -9, "") \
     X(VOLUME, US, 28316846592, 1, -9, "") \
     X(VOLUME, US, 764554857984, 1, -9, "") \
@@ -81,26 +89,26 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(AREA, SI, 1, 1, 0, "sqm") \
     X(AREA, SI, 1, 1, -4, "") \
     X(AREA, SI, 1, 1, -6, "") \
-    X(AREA, SI, 1, 1, 4, "hectares?") \
+    X(AREA, SI, 1, 1, 4, "hectares?|ha") \
     X(AREA, SI, 1, 1, 6, "") \
     X(AREA, US, 9290304, 1, -8, "sqft") \
     X(AREA, US, 64516, 1, -8, "") \
     X(AREA, US, 83612736, 1, -8, "") \
     X(AREA, US, 40468564224, 1, -7, "acres?") \
     X(AREA, US, 2589988110336, 1, -6, "") \
-    X(SPEED, SI, 1, 1, 0, "mps") \
+    X(FORCE, SI, 1, 1, 0, "newtons?|n") \
+    X(FORCE, SI, 1, 1, 3, "kilonewtons?|kn") \
+    X(FORCE, US, 44482216, 1, -7, "pounds?|lbs?|lbf|pounds? force") \
+    X(SPEED, SI, 1, 1, 0, "mps|ms") \
     X(SPEED, SI, 1, 1, 3, "") \
     X(SPEED, SI, 1, 1, -2, "") \
     X(SPEED, OTHER, 5, 18, 0, "kmp?h|kph") \
     X(SPEED, US, 44704, 1, -5, "mph") \
     X(SPEED, US, 3048, 1, -4, "") \
-    X(SPEED, CALENDAR, 463, 900, 0, "knots?|kts?") \
+    X(SPEED, CALENDAR, 463, 900, 0, "knots?|kts?|kn") \
     X(ACCELERATION, SI, 1, 1, 0, "") \
     X(ACCELERATION, SI, 1, 1, -2, "") \
     X(ACCELERATION, US, 3048, 1, -4, "") \
-    X(FORCE, SI, 1, 1, 0, "newtons?|N") \
-    X(FORCE, SI, 1, 1, 3, "kilonewtons?|kN") \
-    X(FORCE, US, 44482216, 1, -7, "pounds?|lbs?|lbf|pounds? force") \
     X(DATA, SI, 1, 1, 0, "bytes?") \
     X(DATA, SI, 1, 1, 3, "kilobytes?|kb") \
     X(DATA, SI, 1, 1, 6, "megabytes?|megs?|mb|m") \
@@ -122,6 +130,7 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(FREQUENCY, SI, 1, 1, 12, "terahertz|thz") \
     X(VOLTAGE, SI, 1, 1, 0, "volts?|v") \
     X(VOLTAGE, SI, 1, 1, -3, "millivolts?|mv") \
+    X(VOLTAGE, SI, 1, 1, -6, "microvolts?|µv|μv") \
     X(VOLTAGE, SI, 1, 1, 3, "kilovolts?|kv") \
     X(CURRENT, SI, 1, 1, 0, "amps?|amperes?|a") \
     X(CURRENT, SI, 1, 1, -3, "milliamps?|milliamperes?|ma") \
@@ -148,6 +157,7 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(POWER, SI, 1, 1, 3, "kilowatts?|kw") \
     X(POWER, SI, 1, 1, 6, "megawatts?|Mw") \
     X(POWER, SI, 1, 1, -3, "milliwatts?|mw") \
+    X(POWER, SI, 1, 1, -6, "microwatts?|µw|μw") \
     X(POWER, SI, 1, 1, 9, "gigawatts?|gw") \
     X(POWER, US, 7457, 1, -1, "horsepower|hp") \
     X(ENERGY, SI, 1, 1, 0, "joules?|j") \
@@ -157,6 +167,11 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(ENERGY, OTHER, 36, 1, 2, "watt hours?|wh") \
     X(ENERGY, OTHER, 36, 1, 5, "kilowatt hours?|kwh") \
     X(ENERGY, OTHER, 36, 1, 8, "megawatt hours?|mwh") \
+    X(ENERGY, OTHER, 36, 1, 11, "gigawatt hours?|gwh") \
+    X(ENERGY, OTHER, 1602176634, 1, -28, "electronvolts?|electron volts?|ev") \
+    X(ENERGY, OTHER, 1602176634, 1, -25, "keV") \
+    X(ENERGY, OTHER, 1602176634, 1, -22, "Mev") \
+    X(ENERGY, OTHER, 1602176634, 1, -19, "gev") \
     X(ENERGY, US, 4184, 1, 0, "calories?|kilocalories?|kcals?|cals?") \
     X(PRESSURE, SI, 1, 1, 0, "pascals?|pa") \
     X(PRESSURE, SI, 1, 1, 2, "hectopascals?|hpa|millibars?|mbar") \
@@ -165,14 +180,22 @@ enum { SI, US, CALENDAR, BINARY, OTHER };
     X(PRESSURE, SI, 1, 1, 6, "megapascals?|mpa") \
     X(PRESSURE, SI, 1, 1, 9, "gigapascals?|gpa") \
     X(PRESSURE, OTHER, 101325, 1, 0, "atmospheres?|atm") \
-    X(PRESSURE, US, 6894757, 1, -3, "psi")
+    X(PRESSURE, OTHER, 101325, 760, 0, "mmhg|mm hg|torr") \
+    X(PRESSURE, US, 6894757, 1, -3, "psi") \
+    X(FLUX_DENSITY, SI, 1, 1, 0, "teslas?|t") \
+    X(FLUX_DENSITY, SI, 1, 1, -3, "milliteslas?|mT") \
+    X(FLUX_DENSITY, SI, 1, 1, -4, "gauss") \
+    X(FLUX_DENSITY, SI, 1, 1, -6, "microteslas?|µt|μt") \
+    X(DOSE, SI, 1, 1, 0, "sieverts?|sv") \
+    X(DOSE, SI, 1, 1, -3, "millisieverts?|msv") \
+    X(DOSE, SI, 1, 1, -6, "microsieverts?|µsv|μsv|usv")
 // clang-format on
 
 #define NAMES(dimension, system, top, bottom, exponent, names) names ";"
 #define SIZES(dimension, system, top, bottom, exponent, names) {top, bottom, exponent, ND_##dimension, system},
 
 static const char unit_names[] = UNITS(NAMES);
-static const struct {
+static const struct __attribute__((packed)) {
     int64_t top;
     uint16_t bottom;
     int8_t exponent;
@@ -187,7 +210,7 @@ nd_dimension nd_wanted_dimension(const nd_want *want) {
     return want->unit == ND_DEGREE ? ND_TEMPERATURE : nd_dimension_of(want->unit);
 }
 
-static nd_ratio size_of(int unit, bool binary) {
+__attribute__((noinline)) static nd_ratio size_of(int unit, bool binary) {
     if (binary && units[unit].dimension == ND_DATA && units[unit].system == SI)
         return nd_whole(INT64_C(1) << (units[unit].exponent / 3 * 10));
     return nd_ratio_of(units[unit].top, units[unit].bottom, units[unit].exponent);
@@ -262,10 +285,31 @@ int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred) {
     return scale < 0 ? ND_DEGREE : ND_CELSIUS + scale;
 }
 
+int nd_lookup_divisor(const nd_scan *scan, int *at, nd_dimension preferred) {
+    int next = *at, link = nd_lookup(scan, &next, "per|/;an?|each|every"), first = next;
+    int unit = link < 0 ? 0 : nd_lookup_unit(scan, &next, preferred);
+    if (!nd_dimension_of(unit) || (link == 1 && nd_unit_is_doubtful(scan, first, next))) return 0;
+    if (nd_starts(scan, next, "ago|later|from now")) return 0;
+    *at = next;
+    return unit;
+}
+
+int nd_unit_of_symbol(const char *symbol, int said) {
+    nd_dimension dimension = nd_dimension_of(said);
+    /* Beside kilowatts, mw is mega. */
+    if (!strcmp(symbol, "mw") && units[said].exponent > 0) symbol = "MW";
+    nd_scan scan;
+    nd_scan_text(&scan, nd_str_of(symbol));
+    int unit = lookup_name(&scan, &(int){0}, dimension);
+    /* Beside days or years, m may be months and min a minimum. */
+    if (unit == ND_MINUTE && nd_unit_is_below(ND_HOUR, said)) return 0;
+    return nd_dimension_of(unit) == dimension && dimension != ND_MONEY ? unit : 0;
+}
+
 bool nd_unit_is_doubtful(const nd_scan *scan, int first, int end) {
     nd_token token = nd_token_at(scan, first);
     if (end - first == 1 && token.kind == ND_TOKEN_WORD && token.end - token.start == 1) return true;
-    return nd_follows(scan, end, "in|st|min|mo|ma|pa|gpa|bar|gal|cal|rad|'|’|\"|”") && end - first <= 1;
+    return nd_follows(scan, end, "in|st|min|mo|ma|pa|ha|ev|teslas?|gpa|bar|gal|cal|rad|'|’|\"|”") && end - first <= 1;
 }
 
 int nd_minor_unit(int unit) {

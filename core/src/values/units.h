@@ -32,6 +32,9 @@ typedef enum {
     ND_FORCE,
     ND_ANGLE,
     ND_MOLARITY,
+    ND_SUBSTANCE,
+    ND_FLUX_DENSITY,
+    ND_DOSE,
 } nd_dimension;
 
 /* The units that the grammars name, which are the first rows of the table. */
@@ -81,6 +84,12 @@ nd_dimension nd_wanted_dimension(const nd_want *want);
 
 /* The unit named at `*at`, which moves past it; or 0. A name with several meanings takes the `preferred` one. */
 int nd_lookup_unit(const nd_scan *scan, int *at, nd_dimension preferred);
+
+/* The same for the unit of "per hour", "a day" or /kg. */
+int nd_lookup_divisor(const nd_scan *scan, int *at, nd_dimension preferred);
+
+/* What a symbol such as m stands for, given that `said` is a unit of the same thing; or 0. */
+int nd_unit_of_symbol(const char *symbol, int said);
 
 /* Whether a unit's name, tokens [first, end), is more often something else: one letter, "in", "min". */
 bool nd_unit_is_doubtful(const nd_scan *scan, int first, int end);

@@ -26,9 +26,23 @@ typedef struct {
 /* The part of a clock time or date that an integer parameter is named for. */
 typedef enum { ND_PART_NONE, ND_PART_YEAR, ND_PART_MONTH, ND_PART_DAY, ND_PART_HOUR, ND_PART_MINUTE } nd_part;
 
+/* Where the names of a parameter and its tool put a date that is said without a year. */
+typedef enum {
+    ND_ANY_TENSE,
+    ND_PAST,   /* A birth, or an entry in a log. */
+    ND_LATELY, /* What is looked up may have just gone by. */
+    ND_DUE,    /* A deadline is still to come, unless it has just been missed. */
+    ND_BOOKED, /* The same, and a range of dates is not already under way. */
+} nd_tense;
+
+/* What those names say of an hour without am or pm. */
+typedef enum { ND_ANY_SUBJECT, ND_ALARM, ND_RISING, ND_RETIRING } nd_subject;
+
 typedef struct {
     nd_want_kind kind;
     int unit;        /* The unit that the parameter names; 0 for none. */
+    int per;         /* The unit that divides it: the hour of "calls per hour". */
+    char symbol[8];  /* The end of the name, where it may stand for a unit: the m of span_m. */
     bool short_time; /* 09:30, where a pattern or description asks for it. */
     double minimum, maximum;
     nd_part part;
@@ -36,10 +50,15 @@ typedef struct {
     bool money;  /* A sum of money, so that "four fifty" is 4.50. */
     bool binary; /* An amount of memory, so that a gigabyte is 1024 megabytes. */
     bool spaced; /* 2027-03-10 09:30:00, where a pattern or description asks for it. */
-    bool past;   /* A date of birth or of an entry in a log, which is not still to come. */
+    bool size;   /* A thickness or a dose, so that "mil" is no million. */
+    bool closes; /* The top of the range is shut, not open. */
+    bool timely; /* Named for a time, so that it may take the 7 of "7pm". */
+    nd_tense tense;
+    nd_subject subject;
 } nd_want;
 
-nd_want nd_want_of(const nd_parameter *parameter);
+/* It runs once for a schema, so it is compiled for size. */
+__attribute__((cold)) nd_want nd_want_of(const nd_parameter *parameter);
 
 typedef struct {
     nd_datetime now;

@@ -3,15 +3,26 @@
 
 enum { MAX_NAME = 128 };
 
+/* Whether the capital at `at` follows the prefix of a unit that ends the name: energy_kWh. */
+static bool follows_prefix(nd_str name, size_t at) {
+    size_t rest = name.length - at;
+    bool begins = at == 1 ? rest == 2 : rest <= 2 && name.data[at - 2] == '_'; /* A whole name mB is a mass. */
+    return begins && strchr("kmunpe", name.data[at - 1]);
+}
+
 /* "maxSpeed_kmH" becomes "max Speed km H". */
 static nd_str split_name(nd_str name, char words[MAX_NAME]) {
     size_t length = 0;
     for (size_t i = 0; i < name.length && length + 2 <= MAX_NAME; i++) {
         char c = name.data[i];
-        if (i && nd_is_upper(c) && nd_is_lower(name.data[i - 1])) words[length++] = ' ';
+        if (i && nd_is_upper(c) && nd_is_lower(name.data[i - 1]) && !follows_prefix(name, i)) words[length++] = ' ';
         words[length++] = c == '_' || c == '-' || c == '.' ? ' ' : c;
     }
     return (nd_str){words, length};
+}
+
+bool nd_either_mentions(const nd_wording *words, const char *phrases) {
+    return nd_mentions(&words->name, phrases) || nd_mentions(&words->description, phrases);
 }
 
 static bool holds(nd_str text, const char *part) {
@@ -64,26 +75,44 @@ static void want_string(const nd_wording *words, const nd_parameter *parameter, 
     want->kind = date && time ? ND_WANT_DATETIME : date ? ND_WANT_DATE : time ? ND_WANT_TIME : ND_WANT_TEXT;
 }
 
-static bool keeps_records(nd_str tool, const nd_wording *words) {
-    char name[MAX_NAME];
-    nd_scan scan;
-    nd_scan_text(&scan, split_name(tool, name));
-    return nd_mentions(&scan, "log|logs|history|historical|expense|expenses|statement|transactions|spending|receipt") &&
-           !nd_mentions(&words->name, "due|next|until|expiry|expires|deadline|renewal|reminder");
+static nd_tense tense_of(const nd_wording *words, const nd_scan *tool) {
+    const nd_scan *name = &words->name;
+    if (nd_mentions(name, "birth|birthdate|dob|born|died|since|happened|occurred|incident|received|spent|purchased|"
+                          "created|modified|updated|issued|inspected|tested|lost|missed|aired") ||
+        nd_mentions(&words->description, "date of birth"))
+        return ND_PAST;
+    if (nd_mentions(name, "due|next|expiry|expires|expiring|expiration|deadline|renewal|renews|reminder|recall|eta|"
+                          "follow up|valid until|valid to"))
+        return ND_DUE;
+    if (nd_mentions(tool, "logs?|history|historical|expenses?|statement|transactions|spending|receipt"))
+        return nd_mentions(name, "until") ? ND_LATELY : ND_PAST;
+    if (nd_mentions(name, "dated|collected|taken|given|posted|sent")) return ND_LATELY;
+    if (nd_mentions(tool, "book|booking|reserve|reservation|schedule|flights?|fares?|trains?|trips?|hotels?|stays?|"
+                          "rooms?|rentals?|tickets|availability|available|slots?|forecast") ||
+        nd_mentions(name, "depart|departure|arrive|arrival|return|check in|check out|checkin|checkout|pickup"))
+        return ND_BOOKED;
+    return nd_mentions(tool, "search|find|get|list|show|read|query|export|report|usage") ? ND_LATELY : ND_ANY_TENSE;
+}
+
+static nd_subject subject_of(const nd_scan *name, const nd_scan *tool) {
+    static const char rising[] = "wake|wakeup|sunrise";
+    if (nd_mentions(name, rising)) return ND_RISING;
+    if (nd_mentions(name, "bedtime|bed time|to bed") && !nd_mentions(name, "ends?|until")) return ND_RETIRING;
+    return nd_mentions(tool, rising) ? ND_RISING : nd_mentions(tool, "alarms?") ? ND_ALARM : ND_ANY_SUBJECT;
 }
 
 nd_want nd_want_of(const nd_parameter *parameter) {
     nd_want want = {.kind = parameter->type, .minimum = parameter->minimum, .maximum = parameter->maximum};
-    char name[MAX_NAME];
+    char name[MAX_NAME], tool_name[MAX_NAME];
     static const nd_setting english = {0};
     nd_wording words;
     words.description.want = &want, words.description.setting = &english;
     nd_scan_text(&words.name, split_name(parameter->name, name));
     nd_scan_text(&words.description, parameter->description);
-    want.past =
-        nd_mentions(&words.name, "birth|birthdate|dob|born|died|since|happened|occurred|incident|received|spent|"
-                                 "purchased|created|modified|updated") ||
-        nd_mentions(&words.description, "date of birth") || keeps_records(parameter->tool, &words);
+    nd_scan tool;
+    nd_scan_text(&tool, split_name(parameter->tool, tool_name));
+    want.tense = tense_of(&words, &tool);
+    want.subject = subject_of(&words.name, &tool);
     if (want.kind == ND_WANT_TEXT)
         want_string(&words, parameter, &want);
     else

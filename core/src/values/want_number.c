@@ -8,7 +8,7 @@
 /* Words that show what a parameter measures, in the order of nd_dimension. */
 static const char dimension_cues[] =
     "time|duration|timeout|delay|interval|period|wait|timer|ttl|length|offset|lead|snooze|fade|eta|after|"
-    "before|every|within|ago|cook|prep|exposure;"
+    "before|every|ago|cook|prep|exposure;"
     "length|distance|height|width|depth|radius|diameter|altitude|elevation|size|range|thickness|accuracy;"
     "weight|mass|protein|fat|carbs|sugar|fiber|fibre|amount|dose|quantity;volume|capacity|water|fuel|amount;"
     "temp|temperature|setpoint|target|heat|cool;voltage;current;power;energy";
@@ -34,7 +34,11 @@ static int read_unit(const nd_wording *words, const nd_scan *scan, int *at) {
                 return unit;
         }
     }
-    return doubtful && !(plain == ND_SECOND && first && scan == &words->name) ? 0 : plain;
+    if (scan == &words->name) return doubtful && !(plain == ND_SECOND && first) ? 0 : plain;
+    /* "In Pa" states a unit, and "in Pa·s" another. */
+    bool stated =
+        nd_follows(scan, first, "in") && nd_token_text(scan, first).length > 1 && !nd_starts(scan, *at, "·|s");
+    return doubtful && !stated ? 0 : plain;
 }
 
 static int unit_of_name(const nd_wording *words) {
@@ -46,12 +50,13 @@ static int unit_of_name(const nd_wording *words) {
         if (nd_starts(name, first, "per")) return unit ? unit : found; /* What follows divides. */
         bool last = at == name->count;
         if (!unit || (nd_unit_is_doubtful(name, first, at) && (!last || !first))) continue;
+        if (nd_str_is(nd_token_text(name, first), "mw")) continue; /* Mega or milli: the speaker's unit decides. */
         if (nd_starts(name, first, "min") && nd_mentions(&words->description, "minimum|lowest|shortest")) continue;
         /* "second", "m2", "day_rate", "night_level". */
         if (nd_starts(name, first, "second") || (!first && nd_digit_count(name, at - 1))) continue;
-        bool singular = nd_starts(name, first, "minute|hour|day|night|week|month|year|foot|cup|degree");
+        bool singular = nd_starts(name, first, "minute|hour|day|night|week|month|year|foot|cup|degree|molar|mole|mol");
         if (singular && !last && !nd_starts(name, at, "count")) continue;
-        if (nd_starts(name, first, "day|night|week|month|year") && nd_follows(name, first, "of|of the|a|each"))
+        if (nd_starts(name, first, "day|night|week|month|year") && nd_follows(name, first, "of|of the|in|a|each"))
             continue;
         found = unit;
     }
@@ -71,10 +76,12 @@ static int unit_of_description(const nd_wording *words, bool *stated_plainly) {
         /* Units of an example ("60 for 1 hour") or a divisor ("per day") are not the parameter's. */
         bool example = nd_digit_count(text, first - 1) && !nd_starts(text, first - 2, "to|" ND_DASH);
         if (!unit || example ||
-            nd_follows(text, first, "per|/|each|every|one|the|of the|default|default is|defaults to|not|not in"))
+            nd_follows(text, first,
+                       "per|/|/(|each|every|one|the|of the|default|default is|defaults to|not|not in|"
+                       "e.g.|each extra|each additional"))
             continue;
         if (nd_follows(text, first, "an?") && !nd_follows(text, first, "as an?")) continue;
-        if (nd_starts(text, first, "second|minute|hour|day|night|week|month|year") && !bracketed &&
+        if (nd_starts(text, first, "second|minute|hour|day|night|week|month|year|molar mass") && !bracketed &&
             !nd_follows(text, first, "in"))
             continue;
         bool stated = bracketed || nd_follows(text, first, "in|in whole|number of|how many|as an?|unit:|units:");
@@ -91,17 +98,47 @@ static int unit_of_description(const nd_wording *words, bool *stated_plainly) {
     return found;
 }
 
+/* The unit that divides in "calls per hour" or kg/m³; 0 unless there is just one. */
+static int divisor_of(const nd_scan *text) {
+    int found = 0;
+    for (int at = 0; at < text->count;) {
+        int unit = nd_lookup_divisor(text, &at, ND_LENGTH);
+        if (unit && found && unit != found) return 0;
+        if (unit) found = unit;
+        /* A speed is passed over whole, as a spoken one is read whole. */
+        if (!unit && (nd_starts(text, at, "a") || !nd_lookup_unit(text, &at, ND_LENGTH))) at++;
+    }
+    return found;
+}
+
+/* The last word of the name, if it is short enough for a symbol and not plainly something else. */
+static void find_symbol(const nd_wording *words, nd_want *want) {
+    const nd_scan *name = &words->name;
+    int last = name->count - 1;
+    nd_str word = nd_token_text(name, last);
+    if (nd_starts(name, last, "min") && (!last || nd_mentions(&words->description, "minimum|lowest|shortest"))) return;
+    if (nd_token_at(name, last).kind != ND_TOKEN_WORD || nd_starts(name, last, "a|y|day") ||
+        nd_follows(name, last, "per"))
+        return;
+    if (word.length <= 3 || (nd_starts(name, last, "second") && nd_follows(name, last, "from|to|at|start|end")))
+        memcpy(want->symbol, word.data, word.length);
+}
+
 /* The description's unit if it states one, else the name's, else any that the description mentions. */
-static int unit_of(const nd_wording *words) {
+static void find_unit(const nd_wording *words, nd_want *want) {
     const nd_scan *description = &words->description;
     if (nd_mentions(description, "unless|depending on|given units?|specified units?|chosen units?|selected units?|"
                                  "same units?|units? specified|units? given"))
-        return 0;
+        return;
     bool stated = false;
     int named = unit_of_name(words), described = unit_of_description(words, &stated);
     if (!named || named == ND_DEGREE || (stated && described != ND_DEGREE)) named = described;
-    if (!named && nd_mentions(description, "smallest currency unit|minor units?|minor currency units?")) return ND_CENT;
-    return named;
+    if (!named && nd_mentions(description, "smallest currency unit|minor units?|minor currency units?"))
+        named = ND_CENT;
+    want->unit = named;
+    want->per = divisor_of(&words->name);
+    if (!want->per) want->per = divisor_of(description);
+    if (!stated || described == ND_DEGREE) find_symbol(words, want);
 }
 
 /* Whether a description's examples are shares out of one, as in "0.05 for 5%" and "default 0.95". */
@@ -155,9 +192,9 @@ static int manner_of(const nd_wording *words, int unit) {
 static void find_part(const nd_scan *name, nd_want *want) {
     for (int at = 0; at < name->count; at++) {
         int end = at, row = nd_lookup(name, &end,
-                                      "year;month;day|day of month|day of the month;hour|hour of day;"
-                                      "minute;hours;minutes");
-        if (row < 0 || nd_follows(name, at, "per|of|a") ||
+                                      "year;month;day|day of month|day of the month;hour|hour of day|hh;"
+                                      "minute|mm;hours;minutes");
+        if (row < 0 || (nd_starts(name, at, "mm") && want->maximum != 59) || nd_follows(name, at, "per|of|a") ||
             (end < name->count && !nd_starts(name, end, "number|24|of birth")))
             continue;
         want->plural = row >= ND_PART_MINUTE;
@@ -166,20 +203,35 @@ static void find_part(const nd_scan *name, nd_want *want) {
     }
 }
 
+static bool counts_closure(const nd_wording *words) {
+    const nd_scan *text = &words->description;
+    return nd_mentions(&words->name, "closed|closure") ||
+           nd_mentions(text, "0%? open|0%? is open|0%? = open|0%? (open|0%? is fully open|0%? = fully open") ||
+           (nd_mentions(text, "% closed|percent closed") && !nd_mentions(text, "open"));
+}
+
 void nd_want_number(nd_wording *words, nd_want *want) {
     static const char money[] = "price|cost|fee|budget|salary|payment|tip|balance|fare|rent|money|bill|"
-                                "dollars|euros|usd|eur|gbp|currency";
-    bool sum = nd_either_mentions(words, "amount|total") && !nd_either_mentions(words, "amount of|number of");
-    words->money = (sum || nd_either_mentions(words, money)) && !nd_either_mentions(words, "weight|mass");
-    want->unit = unit_of(words);
+                                "revenue|dollars|euros|usd|eur|gbp|currency";
+    bool sum = nd_either_mentions(words, "amount|total") &&
+               !nd_either_mentions(words, "amount of|number of|distance|length|height|climb|ascent|descent");
+    bool priced = nd_either_mentions(words, money);
+    words->money = (sum || priced) && !nd_either_mentions(words, "weight|mass");
+    find_unit(words, want);
     want->money = words->money && (!want->unit || nd_dimension_of(want->unit) == ND_MONEY);
     if (is_fraction(words, want)) want->unit = ND_FRACTION, want->money = false;
     if (!want->unit || want->unit == ND_DEGREE) want->unit = manner_of(words, want->unit);
-    if (!want->unit || want->unit == ND_CURRENCY) {
+    if (!want->unit || want->unit == ND_CURRENCY || want->unit == ND_YEAR) {
+        int scale = priced ? nd_lookup(&words->name, &(int){words->name.count - 1}, "k;m|mn;bn") : -1;
+        if (scale >= 0) want->unit = ND_THOUSANDS + scale;
         if (nd_either_mentions(words, "in thousands")) want->unit = ND_THOUSANDS;
-        if (nd_either_mentions(words, "millions")) want->unit = ND_MILLIONS;
+        if (nd_either_mentions(words, "millions|million years")) want->unit = ND_MILLIONS;
         if (nd_either_mentions(words, "billions")) want->unit = ND_BILLIONS;
     }
     want->binary = nd_either_mentions(words, "memory|ram|mem");
+    want->size = nd_mentions(&words->name, "thickness|length|width|height|depth|diameter|gap|dose");
+    want->closes = counts_closure(words);
+    want->timely = nd_mentions(&words->name, "h|hr|m|at|when|from|to|start|end|until|before|after|on") ||
+                   nd_either_mentions(words, "time|date|day|month|hours?|minutes?|clock");
     if (want->kind == ND_WANT_INTEGER) find_part(&words->name, want);
 }

@@ -9,15 +9,9 @@ typedef struct {
     bool money; /* They speak of money, so that "pounds" are no weight. */
 } nd_wording;
 
-static inline bool nd_mentions(const nd_scan *scan, const char *phrases) {
-    return nd_contains(scan, 0, scan->count, phrases);
-}
-
-static inline bool nd_either_mentions(const nd_wording *words, const char *phrases) {
-    return nd_mentions(&words->name, phrases) || nd_mentions(&words->description, phrases);
-}
+bool nd_either_mentions(const nd_wording *words, const char *phrases);
 
 /* Fills in the unit of an INTEGER or NUMBER, and what else its words say of it. */
-void nd_want_number(nd_wording *words, nd_want *want);
+__attribute__((cold)) void nd_want_number(nd_wording *words, nd_want *want);
 
 #endif
