@@ -20,7 +20,7 @@ from .network import Encoded, Reader
 from .targets import Pass, Passes, context, tokens_of
 
 MOST_TOOLS = 6
-STRANGERS = 7  # Tools of the crowd that a step encodes afresh, to be read as rivals.
+STRANGERS = 8  # Tools of the crowd that a step encodes afresh, to be read as rivals.
 TWIN = 0.62  # The cosine of two tools' vectors.
 
 
@@ -114,13 +114,12 @@ def _gather(layout: Layout, apps: Sequence[App]) -> tuple[list[Card], list[_Requ
 
 
 def _rank(
-    reader: Reader, encoded: Encoded, requests: Sequence[_Request], cards: Sequence[Card], crowd: Crowd
-) -> tuple[list[Card], Tensor, list[Tensor]]:
-    """The cards and then the crowd's; their vectors; and for each request, [tokens, those cards] logits."""
-    ranked, vectors = crowd.around(cards, reader.vectors(encoded, cards))
-    likeness = vectors[: len(cards)].detach() @ vectors.detach().T
-    routes = reader.route(encoded, [request.utterance for request in requests], ranked, vectors)
-    return ranked, vectors, [r.without_twins(logits, likeness) for r, logits in zip(requests, routes, strict=True)]
+    reader: Reader, encoded: Encoded, requests: Sequence[_Request], cards: Sequence[Card], vectors: Tensor
+) -> list[Tensor]:
+    """For each request, [tokens, cards] logits."""
+    likeness = vectors.detach() @ vectors.detach().T
+    routes = reader.route(encoded, [request.utterance for request in requests], cards, vectors)
+    return [request.without_twins(logits, likeness) for request, logits in zip(requests, routes, strict=True)]
 
 
 @torch.no_grad()
@@ -128,12 +127,12 @@ def _strangers(
     reader: Reader, encoded: Encoded, requests: Sequence[_Request], cards: Sequence[Card], crowd: Crowd, random: Random
 ) -> list[Card]:
     """Tools of the crowd that a large catalogue would offer for these requests by mistake."""
-    ranked, _, routes = _rank(reader, encoded, requests, cards, crowd)
+    others, vectors = list(crowd.vectors), torch.stack([*reader.vectors(encoded, cards), *crowd.vectors.values()])
     closest = []
-    for request, logits in zip(requests, routes, strict=True):
-        if request.called and len(ranked) > len(cards):
+    for request, logits in zip(requests, _rank(reader, encoded, requests, [*cards, *others], vectors), strict=True):
+        if request.called:
             share, at = request.shares(logits)[len(cards) :].max(0)
-            closest.append((min(float(share), 0.3) * random.random(), ranked[len(cards) + int(at)]))
+            closest.append((min(float(share), 0.1) * random.random(), others[int(at)]))
     return list(dict.fromkeys(card for _, card in sorted(closest, key=lambda each: -each[0])))[:STRANGERS]
 
 
@@ -141,11 +140,10 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], crowd: Crowd, ran
     """The apps' tools join the crowd."""
     cards, requests, follows = _gather(layout, apps)
     encoded = reader.encode(cards, list(follows))
-    if crowd.size and (strangers := _strangers(reader, encoded, requests, cards, crowd, random)):
-        crowd.remove(strangers)
+    if crowd.vectors and (strangers := _strangers(reader, encoded, requests, cards, crowd, random)):
         cards, encoded = cards + strangers, encoded + reader.encode(strangers, [])
-    ranked, vectors, routes = _rank(reader, encoded, requests, cards, crowd)
-    crowd.add(cards, vectors[: len(cards)])
+    vectors = reader.vectors(encoded, cards)
+    crowd.add(cards, vectors)
     answers = reader.tensor(list(follows.values())).float()
     helping = functional.binary_cross_entropy_with_logits(
         reader.follows(encoded, list(follows)), answers, reduction="sum"
@@ -156,11 +154,11 @@ def teach(reader: Reader, layout: Layout, apps: Sequence[App], crowd: Crowd, ran
     owners: list[int] = []
     contests: list[losses.Contest] = []
     ranking = helping.new_zeros(())
-    for request, logits in zip(requests, routes, strict=True):
+    for request, logits in zip(requests, _rank(reader, encoded, requests, cards, vectors), strict=True):
         if request.called:
-            ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(ranked))))
+            ranking = ranking + losses.route_loss(logits, reader.tensor(request.allowed(len(cards))))
         names = {at: tool for tool, at in request.offered.items()}
-        seated = [request.offered[tool] for tool in request.called] + request.rivals(logits[:, : len(cards)], random)
+        seated = [request.offered[tool] for tool in request.called] + request.rivals(logits, random)
         contest = losses.Contest(request.utterance, reader.priors(logits, request.utterance)[seated], [], [], [])
         for at in seated:
             tool = names.get(at, "")

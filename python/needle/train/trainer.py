@@ -34,7 +34,7 @@ class Schedule:
     warmup: int = 60
     frozen: int = 3  # The lowest layers stay as they are.
     quantised_from: int = 0  # From this step on, the weights are rounded to int4 as they are used.
-    crowd: int = 0  # How many tools of earlier steps a request is ranked among. A checkpoint does not keep them.
+    crowd: int = 0  # How many tools of earlier steps are searched for rivals. A checkpoint does not keep them.
 
     def scale(self, step: int) -> float:
         return min((step + 1) / self.warmup, 1.0, (self.steps - step) / self.decay)
