@@ -6,9 +6,6 @@
 #include "decode/route.h"
 #include "layout/features.h"
 
-/* More tools than this are read only while half of those read are spoken of. */
-enum { USUAL_CANDIDATES = 8 };
-
 typedef struct {
     int count;
     nd_candidate candidates[ND_MAX_CANDIDATES];
@@ -26,14 +23,15 @@ bool nd_take_gist(nd_work *work, const nd_heard *heard, nd_gist *gist) {
 
 /* The more tools there are, the more of them resemble some word by chance. */
 static float crowding(const nd_shelf *shelf) {
-    return shelf->count > USUAL_CANDIDATES ? nd_log((float)shelf->count / USUAL_CANDIDATES) : 0;
+    return shelf->count > ND_FEW_TOOLS ? nd_log((float)shelf->count / ND_FEW_TOOLS) : 0;
 }
 
-/* Reads the best-ranked tool, the others that pass the floor, and those of the turn that the request leans on. */
+/* Reads the best-ranked tool, the others that pass the floor, and those of the turn that the request leans on.
+ * More than a few are read only while half of those read are spoken of. */
 static bool gather(nd_work *work, nd_shelf *shelf, const nd_heard *heard, nd_rank *ranks, contest *c) {
     for (const nd_draft *draft = heard->before; draft; draft = draft->next) ranks[draft->form - shelf->forms].share = 1;
     float floor = ND_MAX(work->biases->route_floor, 0) * (1 + crowding(shelf));
-    for (int spoken = 0; c->count < shelf->count && c->count <= ND_MAX(USUAL_CANDIDATES - 1, 2 * spoken);) {
+    for (int spoken = 0; c->count < shelf->count && c->count <= ND_MAX(ND_FEW_TOOLS - 1, 2 * spoken);) {
         int best = 0;
         for (int tool = 1; tool < shelf->count; tool++)
             if (ranks[tool].share > ranks[best].share) best = tool;

@@ -8,6 +8,18 @@ static bool mentions(const nd_work *work, const nd_entry *entry, int32_t word) {
     return word >= work->reader->common && nd_entry_has(entry, word);
 }
 
+/* What it counts for that a tool has this word: 1 among the few tools of training, and more if it picks one of many.
+ * Adds that to the `words` of each tool that has it. */
+static float weigh_word(const nd_index *index, int tool_count, const nd_work *work, int32_t word, float *words) {
+    int holders = 0;
+    for (int tool = 0; tool < tool_count; tool++) holders += mentions(work, &index->entries[tool], word);
+    if (!holders) return 0;
+    float weight = ND_MAX(1, nd_log((float)tool_count / (float)holders) / nd_log(ND_FEW_TOOLS));
+    for (int tool = 0; tool < tool_count; tool++)
+        words[tool] += mentions(work, &index->entries[tool], word) ? weight : 0;
+    return weight;
+}
+
 nd_rank *nd_route(const nd_index *index, int tool_count, nd_work *work, const nd_utterance *utterance,
                   const nd_gist *gist) {
     const nd_sequence *sequence = &utterance->sequence;
@@ -15,13 +27,14 @@ nd_rank *nd_route(const nd_index *index, int tool_count, nd_work *work, const nd
     int width = work->reader->encoder.width;
     nd_rank *ranks = ND_NEW(work->scratch, nd_rank, tool_count);
     float *common_ground = ND_NEW(work->scratch, float, tool_count), *logits = ND_NEW(work->scratch, float, tool_count);
-    if (!ranks || !common_ground || !logits) return NULL;
+    float *rarities = ND_NEW(work->scratch, float, sequence->count);
+    if (!ranks || !common_ground || !logits || !rarities) return NULL;
 
+    for (int i = 0; i < sequence->count; i++)
+        rarities[i] = weigh_word(index, tool_count, work, sequence->ids[i], common_ground);
     for (int tool = 0; tool < tool_count; tool++) {
-        int words = 0;
         ranks[tool].prior = ND_NEVER;
-        for (int i = 0; i < sequence->count; i++) words += mentions(work, &index->entries[tool], sequence->ids[i]);
-        common_ground[tool] = words ? scalars[ND_ROUTE_WORDS] * nd_log(1 + (float)words) : 0;
+        if (common_ground[tool] != 0) common_ground[tool] = scalars[ND_ROUTE_WORDS] * nd_log(1 + common_ground[tool]);
     }
     for (int i = utterance->request.start; i < utterance->request.end; i++) {
         float highest = ND_NEVER, sum = 0;
@@ -29,8 +42,8 @@ nd_rank *nd_route(const nd_index *index, int tool_count, nd_work *work, const nd
             const nd_entry *entry = &index->entries[tool];
             float cosine = nd_dot(work->compute, gist->queries + (size_t)i * width, entry->vector, width);
             bool shared = common_ground[tool] != 0 && mentions(work, entry, sequence->ids[i]);
-            logits[tool] =
-                scalars[ND_ROUTE_MEANING] * cosine + (shared ? scalars[ND_ROUTE_WORD] : 0) + common_ground[tool];
+            logits[tool] = scalars[ND_ROUTE_MEANING] * cosine + (shared ? scalars[ND_ROUTE_WORD] * rarities[i] : 0) +
+                           common_ground[tool];
             highest = ND_MAX(highest, logits[tool]);
             ranks[tool].prior = ND_MAX(ranks[tool].prior, logits[tool]);
         }

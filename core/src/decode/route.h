@@ -4,6 +4,8 @@
 
 #include "decode/index.h"
 
+#define ND_FEW_TOOLS 8 /* A catalogue of more is crowded. */
+
 typedef struct {
     float share; /* Its largest of any token. Each token is divided among the tools, so every clause has its say. */
     float prior; /* What its likeness to the request adds to its logit. */
