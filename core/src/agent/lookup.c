@@ -56,7 +56,7 @@ static const nd_filler *read_name(nd_work *work, nd_shelf *shelf, const nd_heard
     nd_candidate candidate;
     nd_doubts doubts = work->doubts;
     const nd_draft *call =
-        nd_consider(work, shelf, heard, search, &candidate) ? nd_read_calls(work, &candidate, true) : NULL;
+        nd_consider(work, shelf, heard, search, &candidate) ? nd_read_calls(work, &candidate, ND_FIRST_CALL) : NULL;
     const nd_filler *name = call ? nd_draft_find(call, query_slot(search)) : NULL;
     if (name && name->source == ND_FROM_REQUEST && name->chance > SURE && !is_taken(draft, name)) return name;
     work->doubts = doubts;

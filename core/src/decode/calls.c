@@ -203,8 +203,10 @@ static float position_of(const nd_candidate *candidate, const nd_draft *previous
     return previous ? ND_MAX(position, previous->position) : position;
 }
 
-nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, bool once) {
+nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, nd_extent extent) {
     const nd_form *form = candidate->card.form;
+    bool once = extent != ND_EVERY_CALL;
+    int groups = extent == ND_FIRST_WITHOUT_ITEMS ? 1 : form->group_count;
     nd_draft *drafts = NULL, *previous = NULL;
     nd_arena arena = {0};
     nd_sheet sheet = candidate->first;
@@ -224,7 +226,7 @@ nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, bool once)
         draft->amends = candidate->heard->before && decide(work, &sheet, ND_VERDICT_AMENDS, 0);
         float log_chance = nd_fill_slots(work, &sheet, draft, 0);
         if (!draft->negated) work->doubts.of[ND_DOUBT_ARGUMENTS] += log_chance;
-        for (int group = 1; group < form->group_count && read_items(work, candidate, drafts, draft, group);) group++;
+        for (int group = 1; group < groups && read_items(work, candidate, drafts, draft, group);) group++;
         bool goes_on = previous && continues_list(previous, draft);
         if (goes_on) extend_list(work->kept, previous, draft);
         if (goes_on || repeats(drafts, draft)) {

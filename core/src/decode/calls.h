@@ -31,7 +31,9 @@ typedef struct {
 /* Makes the first pass. The candidate must not move afterwards. */
 bool nd_consider(nd_work *work, nd_shelf *shelf, const nd_heard *heard, const nd_form *form, nd_candidate *candidate);
 
-/* The tool's calls in spoken order, not yet assembled: the first alone if `once`. Adds to the work's doubts. */
-nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, bool once);
+typedef enum { ND_EVERY_CALL, ND_FIRST_CALL, ND_FIRST_WITHOUT_ITEMS } nd_extent;
+
+/* The tool's calls in spoken order, not yet assembled. Adds to the work's doubts. */
+nd_draft *nd_read_calls(nd_work *work, const nd_candidate *candidate, nd_extent extent);
 
 #endif

@@ -107,12 +107,14 @@ static bool read_window(nd_work *work, nd_shelf *shelf, const nd_index *index, n
     nd_gist gist;
     const nd_rank *rank = NULL;
     nd_draft *window = NULL;
+    float logit = 0;
     if (nd_hear(&own, &(nd_text){nd_str_slice(passage, bytes), ND_FROM_REQUEST}, 1, NULL, &heard) &&
         nd_take_gist(&own, &heard, &gist) && (rank = nd_route(index, 1, &own, &heard.utterance, &gist)) &&
-        nd_consider(&own, shelf, &heard, shelf->forms, &candidate))
-        window = nd_read_calls(&own, &candidate, true);
+        nd_consider(&own, shelf, &heard, shelf->forms, &candidate)) {
+        logit = candidate.logit + rank->prior + work->biases->record;
+        window = nd_read_calls(&own, &candidate, logit < 0 ? ND_FIRST_WITHOUT_ITEMS : ND_FIRST_CALL);
+    }
     if (window) {
-        float logit = candidate.logit + rank->prior + work->biases->record;
         own.doubts.of[ND_DOUBT_TOOLS] = nd_log_sigmoid(logit > 0 ? logit : -logit);
         nd_draft_assemble(&arena, &arena, window);
         nd_weigh_drafts(&own, &heard.utterance, logit > 0 ? window : NULL);

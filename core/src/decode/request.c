@@ -112,7 +112,7 @@ bool nd_read_request(nd_work *work, nd_shelf *shelf, const nd_index *index, cons
     weigh_claims(work, c, set, heard->utterance.request);
     work->doubts.of[ND_DOUBT_LEANS] = nd_sigmoid(gist->follows);
     for (int at = 0; at < c->count && nd_working(work, true); at++)
-        if (set >> at & 1) merge(drafts, nd_read_calls(work, &c->candidates[at], false));
+        if (set >> at & 1) merge(drafts, nd_read_calls(work, &c->candidates[at], ND_EVERY_CALL));
     return nd_working(work, true);
 }
 

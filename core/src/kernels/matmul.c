@@ -106,13 +106,24 @@ bool nd_matmul(nd_compute *compute, const nd_matrix *weight, const float *bias, 
     return true;
 }
 
+/* Four nibbles are masked where they lie in their word, and brought down by an exact product. */
 void nd_matrix_row(const nd_matrix *matrix, int row, float *out) {
+    typedef int32_t ints __attribute__((vector_size(16)));
+    typedef float floats __attribute__((vector_size(16)));
+    const ints nibbles = {0xF, 0xF00, 0xF0000, 0xF000000};
+    const floats places = {1, 0x1p-8f, 0x1p-16f, 0x1p-24f};
     int groups = matrix->columns / ND_GROUP;
     size_t first = (size_t)(row / ND_TILE) * groups;
-    for (size_t group = first; group < first + groups; group++, out += ND_GROUP) {
-        int8_t quants[ND_GROUP];
-        nd_unpack_row(matrix->quants + group * ND_GROUP_BYTES, row % ND_TILE, quants);
+    for (size_t group = first; group < first + groups; group++) {
         float scale = nd_half(matrix->scales[group * ND_TILE + row % ND_TILE]);
-        for (int i = 0; i < ND_GROUP; i++) out[i] = (float)quants[i] * scale;
+        for (int step = 0; step < ND_STEPS; step++) {
+            uint32_t word;
+            memcpy(&word, matrix->quants + group * ND_GROUP_BYTES + step * ND_STEP_BYTES + row % ND_TILE * 4, 4);
+            for (int half = 0; half < 2; half++, out += 4) {
+                ints raised = nibbles & (int32_t)((word ^ 0x88888888) >> 4 * half);
+                floats values = (__builtin_convertvector(raised, floats) * places - 8) * scale;
+                memcpy(out, &values, sizeof values);
+            }
+        }
     }
 }

@@ -53,11 +53,21 @@ INLINE void look_up(const float *table, const uint8_t *indices, floats out[PARTS
 
 #include "kernels/steps.h"
 
+/* The integers of one row of a tile's group. */
+static void unpack_row(const uint8_t *group, int row, int8_t out[ND_GROUP]) {
+    for (int step = 0; step < ND_STEPS; step++)
+        for (int i = 0; i < 4; i++) {
+            int pair = group[step * ND_STEP_BYTES + row * 4 + i] ^ 0x88;
+            out[step * 8 + i] = (int8_t)((pair & 15) - 8);
+            out[step * 8 + i + 4] = (int8_t)((pair >> 4) - 8);
+        }
+}
+
 static void multiply(const uint8_t *quants, const uint16_t *scales, const nd_block *block, float *sums) {
     for (int group = 0; group < block->groups; group++)
         for (int row = 0; row < ND_TILE; row++) {
             int8_t weights[ND_GROUP];
-            nd_unpack_row(quants + group * ND_GROUP_BYTES, row, weights);
+            unpack_row(quants + group * ND_GROUP_BYTES, row, weights);
             float scale = nd_half(scales[group * ND_TILE + row]);
             for (int token = 0; token < block->count; token++) {
                 const int8_t *x = block->quants + (group * block->stride + token) * ND_GROUP;

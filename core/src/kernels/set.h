@@ -148,14 +148,4 @@ static inline float nd_half(uint16_t half) {
     return unit * (float)(exponent ? fraction + 1024 : fraction);
 }
 
-/* The integers of one row of a tile's group. */
-static inline void nd_unpack_row(const uint8_t *group, int row, int8_t out[ND_GROUP]) {
-    for (int step = 0; step < ND_STEPS; step++)
-        for (int i = 0; i < 4; i++) {
-            int pair = group[step * ND_STEP_BYTES + row * 4 + i] ^ 0x88;
-            out[step * 8 + i] = (int8_t)((pair & 15) - 8);
-            out[step * 8 + i + 4] = (int8_t)((pair >> 4) - 8);
-        }
-}
-
 #endif
