@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "check.h"
-#include "kernels/pool.h"
+#include "kernels/engine.h"
 
 /* Of every result below. It is the same under each compiler and architecture, and changes only with the arithmetic. */
 #define DIGEST 0x3E20C4E3u
@@ -383,6 +383,29 @@ static void test_the_pool(void) {
     nd_pool_free(pool);
 }
 
+static bool mark_tokens(const void *job, nd_compute *compute, int first, int count) {
+    (void)compute;
+    for (int token = first; token < first + count; token++) ((int *)job)[token]++;
+    return count > 0;
+}
+
+static void test_tokens_are_shared_whole_at_any_pace(void) {
+    for (int threads = 2; threads <= 8; threads += 3) {
+        nd_compute *compute;
+        CHECK(nd_compute_create((nd_str){0}, threads, &compute, NULL) == NEEDLE_OK);
+        int wrong = 0;
+        for (float pace = 0.25f; pace <= 4; pace *= 2)
+            for (int count = 1; count <= TASKS; count++) {
+                int marks[TASKS + 1] = {0};
+                compute->pace = pace;
+                wrong += !nd_share_tokens(compute, mark_tokens, marks, count);
+                for (int token = 0; token <= TASKS; token++) wrong += marks[token] != (token < count);
+            }
+        CHECK(wrong == 0);
+        nd_compute_free(compute);
+    }
+}
+
 int main(void) {
     create_computes(computes);
     test_products_of_every_shape();
@@ -400,6 +423,7 @@ int main(void) {
 
     test_choosing_a_set();
     test_the_pool();
+    test_tokens_are_shared_whole_at_any_pace();
     for (int i = 0; nd_kernels_available(i); i++) printf("%s: ", nd_kernels_available(i));
     return check_report();
 }
