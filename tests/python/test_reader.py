@@ -1,5 +1,8 @@
 """The reader in PyTorch and in C: the same weights give the same logits."""
 
+import json
+from random import Random
+
 import numpy as np
 import pytest
 import torch
@@ -7,7 +10,10 @@ import torch
 import contract
 import needle
 from needle.train import weights
+from needle.train.crowd import Crowd
+from needle.train.examples import App, Call, Example
 from needle.train.layout import Layout, Source
+from needle.train.lesson import teach
 
 TOOL = {
     "name": "brew_coffee",
@@ -59,6 +65,30 @@ def test_logits_agree_with_pytorch(reader, layout, texts):
     for name, actual in layout.logits(card, utterance).items():
         wanted = expected[name].numpy().ravel()
         assert np.linalg.norm(actual - wanted) < 0.1 * np.linalg.norm(wanted), name
+
+
+@torch.no_grad()
+def test_a_card_that_is_encoded_later_reads_the_same(reader, layout):
+    first, late = layout.card({"name": "stop"}), layout.card(TOOL)
+    utterance = layout.utterance(UTTERANCES[0])
+    together = reader.encode([first, late], [utterance])
+    apart = reader.encode([first], [utterance]) + reader.encode([late], [])
+    ours, theirs = (reader.read(encoded, [layout.pairing(late, utterance)]).verdicts for encoded in (together, apart))
+    assert torch.allclose(ours, theirs, atol=1e-3)
+
+
+def test_a_step_takes_its_closest_rival_from_the_crowd(reader, layout, monkeypatch):
+    def app(tool, text):
+        return App("app", [{**TOOL, **tool}], [Example(text, (Call(tool["name"], labelled=False),))])
+
+    crowd, encoded, encode = Crowd(2), [], reader.encode
+    monkeypatch.setattr(reader, "encode", lambda cards, texts: encoded.append(cards) or encode(cards, texts))
+    for name in ("book_flight", "open_garage", "play_music"):
+        tool = {"name": name, "description": "", "parameters": {}}
+        teach(reader, layout, [app(tool, name.replace("_", " "))], crowd, Random(0))
+    assert [json.loads(card.declaration)["name"] for card in crowd.vectors] == ["open_garage", "play_music"]
+    teach(reader, layout, [app(TOOL, "brew a coffee for the garage")], crowd, Random(0))
+    assert [json.loads(card.declaration)["name"] for card in encoded[-1]] == ["open_garage"]
 
 
 @pytest.mark.parametrize("texts", UTTERANCES)
