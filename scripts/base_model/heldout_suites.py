@@ -65,3 +65,9 @@ def _suite(app: WrittenApp, path: Path) -> Suite:
 
 def load() -> list[Suite]:
     return [_suite(app, path) for path in sorted(HELDOUT.glob("*.apps")) for app in read(path, [])]
+
+
+def overlaps(app: str) -> set[tuple[str, ...]]:
+    """The (app, tool) of others that would also be a right answer to some request of this app."""
+    lines = (line.partition(": ") for line in (HELDOUT / "overlaps.txt").read_text(encoding="utf-8").splitlines())
+    return {tuple(entry.split("/", 1)) for name, _, entries in lines if name == app for entry in entries.split(", ")}

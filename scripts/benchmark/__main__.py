@@ -39,10 +39,9 @@ PARTS: dict[str, tuple[Callable[[Bench], Table], str]] = {
     "enum": (wide.enum, "Values"),
     "text": (wide.text, "Bytes"),
     "python": (wide.python, "Step"),
-    "kotlin": (bindings.kotlin, "Warm request"),
-    "swift": (bindings.swift, "Warm request"),
+    "bindings": (bindings.bindings, "Input"),
 }
-BY_NAME_ONLY = ("kotlin", "swift")  # They need their toolchains, and the page has no table for them.
+BY_NAME_ONLY = ("bindings",)  # It needs the Kotlin and Swift toolchains.
 
 
 def _processor() -> str:
@@ -96,7 +95,7 @@ def benchmark(bench: Bench, parts: list[str], publish: bool) -> bool:
     if tables.keys() >= {*chart.PARTS}:
         chart.draw(tables, PAGE.with_suffix(".svg") if publish else bench.work / "performance.svg")
     if publish:
-        _publish({name: text for name, text in blocks.items() if name not in BY_NAME_ONLY})
+        _publish(blocks)
     return not failures
 
 
@@ -106,7 +105,7 @@ def _absolute(path: str) -> Path:
 
 def main() -> int:
     parser = argparse.ArgumentParser("python -m scripts.benchmark", description=__doc__)
-    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all but the last two")
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"{', '.join(PARTS)}; by default all but the last")
     parser.add_argument("--publish", action="store_true", help="rewrite the tables and chart of docs/performance.md")
     parser.add_argument("--llama-source", type=_absolute, metavar="DIR", help="llama.cpp's sources")
     parser.add_argument("--llama-build", type=_absolute, metavar="DIR", help="its native build")

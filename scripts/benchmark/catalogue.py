@@ -1,7 +1,5 @@
 """The part that plays held-out cases with each app's own tools, and again among 500."""
 
-import itertools
-import re
 import statistics
 from dataclasses import dataclass
 from random import Random
@@ -9,6 +7,7 @@ from random import Random
 from needle import Needle, scoring
 from needle.scoring import Outcome
 from needle.suites import Case, Suite
+from scripts.base_model import heldout_suites
 from scripts.benchmark import workloads
 from scripts.benchmark.figures import Figure, Table
 from scripts.benchmark.harness import Bench
@@ -24,19 +23,13 @@ class Trial:
     warm_ms: float
 
 
-def _words(name: str) -> set[str]:
-    return {word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+", name)}
-
-
-def _are_namesakes(a: set[str], b: set[str]) -> bool:
-    """As `setVolume` and `audio.set_volume` are: a request for one is rightly served by the other."""
-    return a == b or (min(len(a), len(b)) > 1 and (a < b or b < a))
-
-
 def _among_distractors(app: Suite, size: int) -> workloads.Tools:
-    own = [_words(tool["name"]) for tool in app.tools]
-    fair = (t for t in workloads.corpus_tools() if not any(_are_namesakes(_words(t["name"]), name) for name in own))
-    return [*itertools.islice(itertools.chain(app.tools, fair), max(size, len(own)))]
+    """The other held-out apps' tools, but for those that would rightly serve one of this app's requests."""
+    overlaps, by_name = heldout_suites.overlaps(app.name), {tool["name"]: tool for tool in app.tools}
+    for owner, tool in workloads.heldout_tools():
+        if (owner, tool["name"]) not in overlaps:
+            by_name.setdefault(tool["name"], tool)
+    return [*by_name.values()][: max(size, len(app.tools))]
 
 
 def _try(bench: Bench, agent: Needle, app: Suite, case: Case) -> Trial:

@@ -2,32 +2,37 @@
 
 import argparse
 import json
-import statistics
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path[:1] = [str(ROOT), str(ROOT / "python")]
 
-from needle.documents import Document  # noqa: E402
 from scripts.android import jvm, native  # noqa: E402
-from scripts.android.tools import BuildError, program, run  # noqa: E402
+from scripts.android.tools import BuildError, program  # noqa: E402
+from scripts.benchmark import samples  # noqa: E402
+from scripts.benchmark.harness import BenchmarkError  # noqa: E402
 
 SOURCE = ROOT / "scripts/android/Benchmark.kt"
 
 
-def measure(jni: Path, jars: list[Path], warm_up: int, requests: int) -> dict[str, float]:
-    """Medians over the requests of `needle bench`. Each is made from the main thread, then from a worker."""
-    suite = Document(ROOT / "python/needle/cli/bench.yaml").value
-    java = jvm.java_arguments(jni, [*jars, *jvm.runtime_jars()], "needle.benchmark.BenchmarkKt")
-    queries = [case["query"] for case in suite["cases"]]
-    printed = run(program("java"), *java, json.dumps(suite["tools"]), str(warm_up + requests), *queries)
-    rows = [line.split() for line in printed.splitlines()[-2 * requests :]]
-    core_ms = statistics.median(float(core) for _, _, core in rows)
-    figures = {"core_ms": round(core_ms, 3)}
-    for name in ("main", "worker"):
-        added = statistics.median(float(whole) - float(core) for caller, whole, core in rows if caller == name)
-        figures |= {f"from_{name}_ms": round(added, 3), f"from_{name}_percent": round(100 * added / core_ms, 1)}
+def command(jni: Path, jars: list[Path]) -> list[str | Path]:
+    return [program("java"), *jvm.java_arguments(jni, [*jars, *jvm.runtime_jars()], "needle.benchmark.BenchmarkKt")]
+
+
+def build() -> list[str | Path]:
+    library = jvm.library_jar()
+    return command(native.for_host(), [library, jvm.compile_for_android("benchmark", [SOURCE], [library])])
+
+
+def measure(java: list[str | Path], warm_up: int, requests: int) -> dict[str, float]:
+    """Medians over the requests of `needle bench`, made from the main thread and then from a worker."""
+    workload = samples.bench_workload(warm_up + requests)
+    main, worker = (s[warm_up:] for s in samples.play(java, [workload, replace(workload, from_worker=True)]))
+    figures = {"core_ms": round(samples.core_and_added(main + worker)[0], 3)}
+    for name, (core, added) in (("main", samples.core_and_added(main)), ("worker", samples.core_and_added(worker))):
+        figures |= {f"from_{name}_ms": round(added, 3), f"from_{name}_percent": round(100 * added / core, 1)}
     return figures
 
 
@@ -39,10 +44,8 @@ def main() -> None:
     if options.warm_up < 0 or options.requests < 1:
         parser.error("it needs at least one request, and no negative count")
     try:
-        library = jvm.library_jar()
-        jars = [library, jvm.compile_for_android("benchmark", [SOURCE], [library])]
-        print(json.dumps(measure(native.for_host(), jars, options.warm_up, options.requests)))
-    except BuildError as error:
+        print(json.dumps(measure(build(), options.warm_up, options.requests)))
+    except (BuildError, BenchmarkError) as error:
         sys.exit(str(error))
 
 

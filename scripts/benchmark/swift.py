@@ -5,38 +5,28 @@ The workload is that of `needle bench`. Times are medians, in milliseconds.
 
 import argparse
 import json
-import statistics
-import subprocess
 import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-sys.path.insert(0, str(ROOT / "python"))
+sys.path[:0] = [str(ROOT), str(ROOT / "python")]
 
-from needle.documents import Document  # noqa: E402
+from scripts.benchmark import samples  # noqa: E402
+from scripts.benchmark.harness import BenchmarkError, program, run  # noqa: E402
 
 
 def build(configuration: str, scratch: Path) -> Path:
-    options = ["--package-path", str(ROOT), "--scratch-path", str(scratch), "--configuration", configuration]
-    done = subprocess.run(["swift", "build", "--product", "NeedleBenchmark", *options], capture_output=True, text=True)
-    if done.returncode:
-        sys.exit(done.stdout + done.stderr)
-    return scratch / configuration / "NeedleBenchmark"
+    options = ["--scratch-path", str(scratch.resolve()), "--configuration", configuration]
+    run(program("swift"), "build", "--product", "NeedleBenchmark", *options)
+    return scratch.resolve() / configuration / "NeedleBenchmark"
 
 
-def measure(program: Path, rounds: int) -> dict[str, float]:
-    suite = Document(ROOT / "python/needle/cli/bench.yaml").value
-    workload = {
-        "tools": json.dumps(suite["tools"]),
-        "facts": suite["system"],
-        "requests": [case["query"] for case in suite["cases"]],
-        "rounds": rounds,
-    }
-    samples = json.loads(subprocess.check_output([program], input=json.dumps(workload).encode()))
-    core = statistics.median(sample["core"] for sample in samples)
-    added = statistics.median(sample["total"] - sample["core"] for sample in samples)
+def measure(benchmark: Path, rounds: int) -> dict[str, float]:
+    first = len(samples.bench_workload().requests)  # The first round also reads the tools.
+    warm = samples.play([benchmark], [samples.bench_workload(first * (1 + rounds))])[0][first:]
+    core, added = samples.core_and_added(warm)
     return {
-        "requests": len(samples),
+        "requests": len(warm),
         "core_ms": round(core, 3),
         "binding_ms": round(added, 3),
         "binding_percent": round(100 * added / core, 2),
@@ -51,7 +41,10 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    print(json.dumps(measure(build(arguments.configuration, arguments.scratch_path), arguments.rounds), indent=2))
+    try:
+        print(json.dumps(measure(build(arguments.configuration, arguments.scratch_path), arguments.rounds), indent=2))
+    except BenchmarkError as error:
+        sys.exit(str(error))
 
 
 if __name__ == "__main__":

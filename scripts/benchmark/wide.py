@@ -21,6 +21,8 @@ from scripts.benchmark.harness import Bench, BenchmarkError, answer, answering, 
 from scripts.benchmark.workloads import FIVE_TOOLS, REQUESTS, Tools
 
 NEEDLE = (sys.executable, "-m", "needle")
+CATALOGUE_SIZES = (1, 5, 50, 500, 4096)
+TEXT_SIZES = (10, 100, 1000, 10_000, 65_536)
 MOST_TOOLS_WITHOUT_INDEX = 500  # `needle run` and the playground encode every tool anew.
 MOST_BYTES_IN_WINDOW = 1000
 
@@ -88,7 +90,7 @@ def _catalogue_row(bench: Bench, size: int) -> dict[str, Figure]:
 
 
 def tools(bench: Bench) -> Table:
-    return {f"{size:,}": _catalogue_row(bench, size) for size in (1, 5, 50, 500, 4096) if size <= bench.most_tools}
+    return {f"{size:,}": _catalogue_row(bench, size) for size in CATALOGUE_SIZES if size <= bench.most_tools}
 
 
 def enum(bench: Bench) -> Table:
@@ -121,7 +123,7 @@ def _text_row(bench: Bench, size: int) -> dict[str, Figure]:
 
 
 def text(bench: Bench) -> Table:
-    return {f"{size:,}": _text_row(bench, size) for size in (10, 100, 1000, 10_000, 65_536) if size <= bench.most_bytes}
+    return {f"{size:,}": _text_row(bench, size) for size in TEXT_SIZES if size <= bench.most_bytes}
 
 
 def _converse(bench: Bench, agent: Needle, count: int) -> list[float]:

@@ -28,6 +28,13 @@ def heldout_apps() -> list[Suite]:
 
 
 @functools.cache
+def heldout_tools() -> list[tuple[str, dict[str, Any]]]:
+    """Each with its app's name, in a shuffled order that is the same on every run."""
+    tools = [(app.name, tool) for app in _heldout() for tool in app.tools]
+    return Random(0).sample(tools, len(tools))
+
+
+@functools.cache
 def corpus_tools() -> Tools:
     """The training corpus's tools, one for each name, in a shuffled order that is the same on every run."""
     apps = (app for path in sorted(_CORPUS.glob("*.apps")) for app in corpus_files.read(path, []))

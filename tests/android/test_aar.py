@@ -124,6 +124,6 @@ def test_a_minified_program_needs_no_rules_of_its_own(aar, consumers, java, tmp_
 
 
 def test_the_benchmark_runs(host_jni, classes, consumers):
-    figures = benchmark.measure(host_jni, [classes, consumers], warm_up=1, requests=2)
+    figures = benchmark.measure(benchmark.command(host_jni, [classes, consumers]), warm_up=1, requests=2)
     assert figures["core_ms"] > 0
     assert figures["from_main_ms"] > 0
