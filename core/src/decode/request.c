@@ -6,6 +6,8 @@
 #include "decode/route.h"
 #include "layout/features.h"
 
+static const float SURE = 2; /* A logit. */
+
 typedef struct {
     int count;
     nd_candidate candidates[ND_MAX_CANDIDATES];
@@ -26,16 +28,28 @@ static float crowding(const nd_shelf *shelf) {
     return shelf->count > ND_FEW_TOOLS ? nd_log((float)shelf->count / ND_FEW_TOOLS) : 0;
 }
 
+/* Whether a tool that seems to be meant has this token in its clause. */
+static bool is_spoken_for(const contest *c, int token) {
+    for (int at = 0; at < c->count; at++)
+        if (c->candidates[at].logit > SURE && c->candidates[at].claims[token] > 0.5f) return true;
+    return false;
+}
+
 /* Reads the best-ranked tool, the others that pass the floor, and those of the turn that the request leans on.
- * More than a few are read only while half of those read are spoken of. */
+ * In a crowd, the floor is raised for words that are spoken for. More than a few are read only while half of those read
+ * are spoken of. */
 static bool gather(nd_work *work, nd_shelf *shelf, const nd_heard *heard, nd_rank *ranks, contest *c) {
     for (const nd_draft *draft = heard->before; draft; draft = draft->next) ranks[draft->form - shelf->forms].share = 1;
-    float floor = ND_MAX(work->biases->route_floor, 0) * (1 + crowding(shelf));
+    float floor = ND_MAX(work->biases->route_floor, 0), raised = floor * (1 + crowding(shelf));
     for (int spoken = 0; c->count < shelf->count && c->count <= ND_MAX(ND_FEW_TOOLS - 1, 2 * spoken);) {
         int best = 0;
         for (int tool = 1; tool < shelf->count; tool++)
             if (ranks[tool].share > ranks[best].share) best = tool;
         if (c->count && !(ranks[best].share >= floor)) break;
+        if (ranks[best].share < raised && is_spoken_for(c, ranks[best].token)) {
+            ranks[best].share = -1;
+            continue;
+        }
         if ((c->overflows = c->count == ND_MAX_CANDIDATES)) break;
         c->shares[c->count] = ND_MAX(ranks[best].share, 1e-6f), ranks[best].share = -1;
         if (!nd_consider(work, shelf, heard, &shelf->forms[best], &c->candidates[c->count])) return false;

@@ -52,7 +52,7 @@ nd_rank *nd_route(const nd_index *index, int tool_count, nd_work *work, const nd
             sum += logits[tool];
         }
         for (int tool = 0; tool < tool_count && sum > 0; tool++)
-            ranks[tool].share = ND_MAX(ranks[tool].share, logits[tool] / sum);
+            if (logits[tool] / sum > ranks[tool].share) ranks[tool].share = logits[tool] / sum, ranks[tool].token = i;
     }
     for (int tool = 0; tool < tool_count; tool++)
         ranks[tool].prior = scalars[ND_AFFINITY] * (ranks[tool].prior - scalars[ND_AFFINITY_PIVOT]);

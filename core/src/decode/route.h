@@ -8,6 +8,7 @@
 
 typedef struct {
     float share; /* Its largest of any token. Each token is divided among the tools, so every clause has its say. */
+    int token;   /* The one that it has that share of. */
     float prior; /* What its likeness to the request adds to its logit. */
 } nd_rank;
 
