@@ -64,9 +64,10 @@ def _in_python(bench: Bench, workload: Workload) -> list[Sample]:
 def bindings(bench: Bench) -> Table:
     bench = dataclasses.replace(bench, weights=needle.base_model_path())  # The one that the bindings ship.
     try:
-        programs = {"Kotlin": kotlin.build(), "Swift": [swift.build("release", bench.work / "swift")]}
+        programs = {"Kotlin": kotlin.build()}
     except BuildError as error:
         raise BenchmarkError(str(error)) from error
+    programs["Swift"] = [swift.build("release", bench.work / "swift")]
     inputs = [*_inputs(bench)]
     played: dict[str, Sequence[list[Sample]]] = {"Python": [_in_python(bench, workload) for workload, _ in inputs]}
     played |= {name: samples.play(command, [workload for workload, _ in inputs]) for name, command in programs.items()}
