@@ -13,7 +13,7 @@ from .train import train
 from .tune import tune
 
 BACKBONE = "sentence-transformers/all-MiniLM-L12-v2"
-STEPS = 6000
+STEPS = 9500
 RATE = 3e-4
 
 
