@@ -5,7 +5,7 @@
 #include "base/table.h"
 
 /* The file: MAGIC; a hash of the model and the records; then for each tool, its hash and its vector. */
-static const char MAGIC[8] = "NDINDEX1";
+static const char MAGIC[8] = "NDINDEX2";
 enum { HEADER = sizeof MAGIC + sizeof(uint64_t) };
 
 static size_t vector_size(const nd_work *work) {
