@@ -95,8 +95,8 @@ def apks(aar, tmp_path_factory):
     (folder / "AndroidManifest.xml").write_text(manifest.replace("<manifest ", '<manifest package="needle.sample" '))
     link = ["link", "--manifest", folder / "AndroidManifest.xml", "-I", jvm.android_jar(), "-A", aar / "assets"]
     stored, compressed = folder / "stored.apk", folder / "compressed.apk"
-    run(program("aapt2"), *link, "--min-sdk-version", str(MIN_SDK), "-0", "safetensors", "-o", stored)
-    # aapt2 never compresses a file that gains as little as the model does.
+    run(program("aapt2"), *link, "--min-sdk-version", str(MIN_SDK), "-0", ".safetensors", "-o", stored)
+    # aapt2 may not compress a file that gains as little as the model does.
     with zipfile.ZipFile(stored) as source, zipfile.ZipFile(compressed, "w", zipfile.ZIP_DEFLATED) as target:
         for name in source.namelist():
             target.writestr(name, source.read(name))

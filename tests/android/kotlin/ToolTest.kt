@@ -78,7 +78,11 @@ class ToolTest {
         withAgent({ tool("set_volume", "Set the speaker volume.") { required("level", int()) } }) {
             assertEquals(mapOf("level" to 3L), it.complete("set the volume to 3").calls.single().arguments)
             it.reset()
-            val withheld = it.complete("set the volume to 4294967299").withheld.single()
+            val wrapping = it.complete("set the volume to 4294967299")
+            assertEquals(emptyList(), wrapping.calls)
+            assertEquals(listOf("level"), wrapping.withheld.single().fields)
+            it.reset()
+            val withheld = it.complete("set the volume to 3000000000").withheld.single()
             assertEquals(Withheld.Reason.INVALID_ARGUMENT to listOf("level"), withheld.reason to withheld.fields)
         }
 
