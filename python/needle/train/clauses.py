@@ -35,14 +35,9 @@ def stem(word: str) -> str:
     return word.lower().removesuffix("s").removesuffix("e")[:5]
 
 
-def split_words(text: str) -> list[str]:
-    """The words of a sentence, or of a name in any style."""
-    return re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)
-
-
 def stems(text: str) -> set[str]:
     """The telling words of prose, snake_case or camelCase, cut short so that inflections match."""
-    words = split_words(text)
+    words = re.findall(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+", text)
     return {stem(word) for word in words if word.lower() not in _COMMON}
 
 

@@ -63,9 +63,9 @@ class _Request:
             allowed[:, self.offered[tool]] = (self.claim(tool) != 0) & (self.utterance.words[:, 0] == 0)
         return allowed
 
-    def without_twins(self, logits: Tensor, likeness: Tensor) -> Tensor:
+    def without_twins(self, logits: Tensor, vectors: Tensor) -> Tensor:
         """Rules out the tools of other apps that are so like a right one that they may serve as well."""
-        twins = (likeness[[self.offered[tool] for tool in self.called]] > TWIN).any(0)
+        twins = (vectors[[self.offered[tool] for tool in self.called]] @ vectors.T > TWIN).any(0)
         twins[list(self.offered.values())] = False
         return logits.masked_fill(twins, losses.NEVER)
 
@@ -117,9 +117,8 @@ def _rank(
     reader: Reader, encoded: Encoded, requests: Sequence[_Request], cards: Sequence[Card], vectors: Tensor
 ) -> list[Tensor]:
     """For each request, [tokens, cards] logits."""
-    likeness = vectors.detach() @ vectors.detach().T
     routes = reader.route(encoded, [request.utterance for request in requests], cards, vectors)
-    return [request.without_twins(logits, likeness) for request, logits in zip(requests, routes, strict=True)]
+    return [request.without_twins(logits, vectors.detach()) for request, logits in zip(requests, routes, strict=True)]
 
 
 @torch.no_grad()
